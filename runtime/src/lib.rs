@@ -1,0 +1,1 @@
+//! Objects, locks, threads and the collector of mbvm.

@@ -1,0 +1,3 @@
+//! The `mbvm` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Bytecode, verifier, interpreter and class library of mbvm.
