@@ -1,0 +1,185 @@
+//! The stack code of one method.
+
+use std::sync::Arc;
+
+use super::{Action, Name, Opcode, Signature, Type};
+use crate::diagnostic::Place;
+
+/// An index into [`Body::instructions`].
+pub type Label = u32;
+
+/// Instructions and handlers. Every label is in range and every argument suits its opcode; the rest is for the
+/// verifier to check.
+#[derive(Clone, Debug, Default)]
+pub struct Body {
+    /// Never empty.
+    pub instructions: Vec<Instruction>,
+    /// In the order they are tried.
+    pub catches: Vec<Catch>,
+    /// The slots that have names, for messages.
+    pub local_names: Vec<(u16, Name)>,
+}
+
+impl Body {
+    /// One more than the highest local slot that an instruction touches. Unused parameters may lie above it.
+    pub fn locals(&self) -> usize {
+        let end = |instruction: &Instruction| match (instruction.opcode.action(), &instruction.argument) {
+            (Action::Load(kind) | Action::Store(kind), Argument::Local(slot)) => usize::from(*slot) + kind.slots(),
+            (_, Argument::Increment(slot, _)) => usize::from(*slot) + 1,
+            _ => 0,
+        };
+        self.instructions.iter().map(end).max().unwrap_or(0)
+    }
+
+    /// What the source calls this slot.
+    pub fn local_name(&self, slot: u16) -> Option<&str> {
+        self.local_names.iter().find(|(named, _)| *named == slot).map(|(_, name)| &**name)
+    }
+}
+
+/// What locals are called makes no difference.
+impl PartialEq for Body {
+    fn eq(&self, other: &Body) -> bool {
+        self.instructions == other.instructions && self.catches == other.catches
+    }
+}
+
+/// One instruction.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Instruction {
+    /// What it does.
+    pub opcode: Opcode,
+    /// What it does it to.
+    pub argument: Argument,
+    /// The line for stack traces; 0 if unknown.
+    pub line: u32,
+    /// Where it was read.
+    pub place: Place,
+}
+
+/// What follows a mnemonic.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Argument {
+    /// Nothing.
+    None,
+    /// For every [`Action::Constant`], `iconst_0` and `aconst_null` too.
+    Constant(Constant),
+    /// A slot. A `long` or `double` takes the next one too.
+    Local(u16),
+    /// A slot and what to add to it.
+    Increment(u16, i16),
+    /// Where to jump.
+    Label(Label),
+    /// Where to jump for each value.
+    Switch {
+        /// Sorted by value, with no value twice.
+        cases: Box<[(i32, Label)]>,
+        /// For any other value.
+        default: Label,
+    },
+    /// A class for `new`, a reference type for a cast or test, the *component* for `newarray` and `anewarray`.
+    Type(Type),
+    /// An array type, and how many of its dimensions to create: from one to all.
+    Dimensions(Type, u8),
+    /// A field.
+    Field(FieldRef),
+    /// A method.
+    Method(MethodRef),
+}
+
+impl Argument {
+    /// The labels in it.
+    pub fn labels_mut(&mut self) -> impl Iterator<Item = &mut Label> {
+        let (cases, last): (&mut [(i32, Label)], _) = match self {
+            Argument::Label(label) => (&mut [], Some(label)),
+            Argument::Switch { cases, default } => (cases, Some(default)),
+            _ => (&mut [], None),
+        };
+        cases.iter_mut().map(|(_, label)| label).chain(last)
+    }
+}
+
+/// A literal. Floating-point values are their bits, so that a NaN equals itself.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Constant {
+    /// `null`
+    Null,
+    /// An `int` or narrower.
+    Int(i32),
+    /// A `long`.
+    Long(i64),
+    /// The bits of a `float`.
+    Float(u32),
+    /// The bits of a `double`.
+    Double(u64),
+    /// UTF-16 units, which may be unpaired surrogates.
+    String(Arc<[u16]>),
+    /// The `Class` object of a reference type.
+    Class(Type),
+}
+
+impl Constant {
+    /// A string constant.
+    pub fn string(text: &str) -> Constant {
+        Constant::String(text.encode_utf16().collect())
+    }
+}
+
+/// A use of a field.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FieldRef {
+    /// The class where the search starts.
+    pub owner: Name,
+    /// The field's name.
+    pub name: Name,
+    /// `None` where `.mbc` text leaves it out.
+    pub ty: Option<Type>,
+}
+
+/// A use of a method.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MethodRef {
+    /// The class or array type where the search starts.
+    pub owner: Type,
+    /// The method's name; `<init>` for a constructor.
+    pub name: Name,
+    /// Which of the methods with that name.
+    pub overload: Overload,
+}
+
+/// As much of a signature as a call gives. Class files give all of it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Overload {
+    /// `List.size`
+    Any,
+    /// `List.add(Object)`
+    Parameters(Arc<[Type]>),
+    /// `List.add(Object): boolean`
+    Exact(Signature),
+}
+
+impl Overload {
+    /// Whether a method with this signature could be the one meant.
+    pub fn matches(&self, signature: &Signature) -> bool {
+        match self {
+            Overload::Any => true,
+            Overload::Parameters(parameters) => *parameters == signature.parameters,
+            Overload::Exact(exact) => exact == signature,
+        }
+    }
+}
+
+/// An exception handler.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Catch {
+    /// The first instruction covered.
+    pub start: Label,
+    /// The first instruction past `start` that is not covered; may be the length of the method.
+    pub end: Label,
+    /// Where to go on.
+    pub target: Label,
+    /// `None` catches everything.
+    pub class: Option<Name>,
+    /// Where it was read.
+    pub place: Place,
+}

@@ -1,0 +1,242 @@
+//! A class and its members, as declared.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::ops::BitOr;
+use std::sync::Arc;
+
+use super::{Argument, Body, Constant, Name, Overload, Signature, Type};
+use crate::diagnostic::{Diagnostic, Place, Source};
+
+/// A class or interface.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ClassDef {
+    /// For example `java.util.Map$Entry`.
+    pub name: Name,
+    /// An interface is always abstract too. A synthetic class is one that a compiler or the importer made up.
+    pub flags: Flags,
+    /// `None` only for `java.lang.Object`.
+    pub superclass: Option<Name>,
+    /// The direct superinterfaces.
+    pub interfaces: Vec<Name>,
+    /// If there are any, the class is sealed and only they may extend it.
+    pub permitted: Vec<Name>,
+    /// The outermost class around this one, which is in the same package. See [`ClassDef::nest`].
+    pub nest_host: Option<Name>,
+    /// The name in the source of a nested class, empty if it is anonymous. See [`ClassDef::simple_name`].
+    pub inner_name: Option<Name>,
+    /// The file that stack traces name.
+    pub source_file: Option<Name>,
+    /// Whether the class as a whole has `@Contended`.
+    pub contended: bool,
+    /// No two have the same name and type.
+    pub fields: Vec<FieldDef>,
+    /// No two have the same name and signature.
+    pub methods: Vec<MethodDef>,
+    /// The file it was read from.
+    pub origin: Origin,
+    /// Where its name is.
+    pub place: Place,
+}
+
+/// A field.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FieldDef {
+    /// Its name.
+    pub name: Name,
+    /// Its modifiers.
+    pub flags: Flags,
+    /// Its type.
+    pub ty: Type,
+    /// What a static field holds before the initializer runs: a number of the field's kind, or a string.
+    pub value: Option<Constant>,
+    /// Its `@Contended`.
+    pub contended: Option<Contended>,
+    /// Where its name is.
+    pub place: Place,
+}
+
+/// A request to keep a field off the cache lines of the others.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Contended {
+    /// Fields of one group stay together. With none, the field is alone.
+    pub group: Option<Name>,
+}
+
+/// A method, a constructor (`<init>`) or the class initializer (`<clinit>`).
+#[derive(Clone, Debug)]
+pub struct MethodDef {
+    /// Its name.
+    pub name: Name,
+    /// Its modifiers.
+    pub flags: Flags,
+    /// Its parameters and result.
+    pub signature: Signature,
+    /// `None` exactly if it is abstract or native.
+    pub source: Option<Arc<dyn BodySource>>,
+    /// Where its name is.
+    pub place: Place,
+}
+
+/// A method body, perhaps still encoded.
+pub trait BodySource: fmt::Debug + Send + Sync {
+    /// Decodes it. The result is not kept.
+    fn decode(self: Arc<Self>) -> Result<Arc<Body>, Diagnostic>;
+}
+
+impl BodySource for Body {
+    fn decode(self: Arc<Self>) -> Result<Arc<Body>, Diagnostic> {
+        Ok(self)
+    }
+}
+
+impl MethodDef {
+    /// The instructions, decoded anew on each call; `None` for an abstract or native method.
+    pub fn body(&self) -> Result<Option<Arc<Body>>, Diagnostic> {
+        self.source.clone().map(BodySource::decode).transpose()
+    }
+}
+
+impl PartialEq for MethodDef {
+    fn eq(&self, other: &MethodDef) -> bool {
+        (&self.name, self.flags, &self.signature) == (&other.name, other.flags, &other.signature)
+            && self.body() == other.body()
+    }
+}
+
+/// Where a class came from. Like a [`Place`], it never makes two classes differ.
+#[derive(Clone, Debug)]
+pub enum Origin {
+    /// The built-in class library.
+    Library,
+    /// A class file, by its path; `app.jar!/Main.class` inside a jar.
+    ClassFile(Arc<str>),
+    /// A `.mbc` file.
+    Text(Arc<Source>),
+}
+
+impl PartialEq for Origin {
+    fn eq(&self, _: &Origin) -> bool {
+        true
+    }
+}
+
+impl ClassDef {
+    /// Whether it belongs to the built-in class library.
+    pub fn is_library(&self) -> bool {
+        matches!(self.origin, Origin::Library)
+    }
+
+    /// The name up to its last dot; empty in the default package.
+    pub fn package(&self) -> &str {
+        self.name.rsplit_once('.').map_or("", |(package, _)| package)
+    }
+
+    /// What `Class.getSimpleName` returns.
+    pub fn simple_name(&self) -> &str {
+        self.inner_name.as_deref().unwrap_or_else(|| self.name.rsplit_once('.').map_or(&self.name, |(_, last)| last))
+    }
+
+    /// Classes for which this is equal may use each other's private members.
+    pub fn nest(&self) -> &Name {
+        self.nest_host.as_ref().unwrap_or(&self.name)
+    }
+
+    /// An error about the class or a member's declaration.
+    pub fn error(&self, place: Place, message: impl Into<String>) -> Diagnostic {
+        let error = Diagnostic::error(message);
+        match &self.origin {
+            Origin::Text(source) => error.at(source, place),
+            Origin::ClassFile(path) => error.within(&**path),
+            Origin::Library => error.within(format!("library class {}", self.name)),
+        }
+    }
+
+    /// An error about an instruction or handler of `method`.
+    pub fn error_in(&self, method: &MethodDef, place: Place, message: impl Into<String>) -> Diagnostic {
+        match &self.origin {
+            Origin::Text(_) => self.error(place, message),
+            _ => self.error(place, message).in_method(&method.name, &method.signature, place.start),
+        }
+    }
+
+    /// Every class that this one names, its lambdas included. A body that cannot be decoded never runs, so it adds none.
+    pub fn referenced_classes(&self) -> BTreeSet<Name> {
+        let mut names: BTreeSet<Name> =
+            self.superclass.iter().chain(&self.interfaces).chain(&self.permitted).cloned().collect();
+        let mut add = |ty: &Type| names.extend(ty.class_name().cloned());
+        self.fields.iter().for_each(|field| add(&field.ty));
+        for method in &self.methods {
+            method.signature.types().for_each(&mut add);
+            let Ok(Some(body)) = method.body() else { continue };
+            body.catches.iter().filter_map(|catch| catch.class.clone()).for_each(|class| add(&Type::Class(class)));
+            for instruction in &body.instructions {
+                match &instruction.argument {
+                    Argument::Constant(Constant::Class(ty)) | Argument::Type(ty) | Argument::Dimensions(ty, _) => {
+                        add(ty)
+                    }
+                    Argument::Field(field) => {
+                        add(&Type::Class(field.owner.clone()));
+                        field.ty.iter().for_each(&mut add);
+                    }
+                    Argument::Method(callee) => {
+                        add(&callee.owner);
+                        match &callee.overload {
+                            Overload::Any => {}
+                            Overload::Parameters(parameters) => parameters.iter().for_each(&mut add),
+                            Overload::Exact(signature) => signature.types().for_each(&mut add),
+                        }
+                    }
+                    _ => {}
+                }
+            }
+        }
+        names
+    }
+}
+
+/// Modifiers, with the bits that class files use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Flags(pub u16);
+
+impl Flags {
+    /// Usable from any package.
+    pub const PUBLIC: Flags = Flags(0x1);
+    /// Usable only in the nest.
+    pub const PRIVATE: Flags = Flags(0x2);
+    /// Usable in the package and in subclasses.
+    pub const PROTECTED: Flags = Flags(0x4);
+    /// Belongs to the class, not to an instance.
+    pub const STATIC: Flags = Flags(0x8);
+    /// Not extended, overridden or assigned again.
+    pub const FINAL: Flags = Flags(0x10);
+    /// Of a method: runs holding the lock of its receiver or class.
+    pub const SYNCHRONIZED: Flags = Flags(0x20);
+    /// Of a field: accesses are sequentially consistent.
+    pub const VOLATILE: Flags = Flags(0x40);
+    /// Of a method: forwards to another with a more specific signature. The same bit as [`Flags::VOLATILE`].
+    pub const BRIDGE: Flags = Flags(0x40);
+    /// Of a method: implemented by the VM.
+    pub const NATIVE: Flags = Flags(0x100);
+    /// Of a class: it is an interface.
+    pub const INTERFACE: Flags = Flags(0x200);
+    /// Has no instances, or no body.
+    pub const ABSTRACT: Flags = Flags(0x400);
+    /// Not in the source.
+    pub const SYNTHETIC: Flags = Flags(0x1000);
+    /// Of a class: it is an enum, or the body of an enum constant.
+    pub const ENUM: Flags = Flags(0x4000);
+
+    /// Whether any of `other` is set.
+    pub fn has(self, other: Flags) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl BitOr for Flags {
+    type Output = Flags;
+
+    fn bitor(self, other: Flags) -> Flags {
+        Flags(self.0 | other.0)
+    }
+}

@@ -1,0 +1,140 @@
+//! Java types and method signatures, by name.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Kind, Storage};
+
+/// The name of a member, or of a class in the form `java.util.Map$Entry`.
+pub type Name = Arc<str>;
+
+/// The type of a field, parameter or result. It displays as in Java: `java.lang.String[]`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// Never [`Storage::Ref`].
+    Primitive(Storage),
+    /// A class or interface.
+    Class(Name),
+    /// An array of this component.
+    Array(Arc<Type>),
+}
+
+/// Each primitive type with its keyword, its letter in descriptors and its box in `java.lang`.
+const PRIMITIVES: [(Storage, &str, u8, &str); 8] = [
+    (Storage::Boolean, "boolean", b'Z', "java.lang.Boolean"),
+    (Storage::Byte, "byte", b'B', "java.lang.Byte"),
+    (Storage::Char, "char", b'C', "java.lang.Character"),
+    (Storage::Short, "short", b'S', "java.lang.Short"),
+    (Storage::Int, "int", b'I', "java.lang.Integer"),
+    (Storage::Long, "long", b'J', "java.lang.Long"),
+    (Storage::Float, "float", b'F', "java.lang.Float"),
+    (Storage::Double, "double", b'D', "java.lang.Double"),
+];
+
+impl Type {
+    /// The class with this name.
+    pub fn class(name: &str) -> Type {
+        Type::Class(name.into())
+    }
+
+    /// The primitive type with this keyword.
+    pub fn from_keyword(keyword: &str) -> Option<Type> {
+        PRIMITIVES.iter().find(|row| row.1 == keyword).map(|row| Type::Primitive(row.0))
+    }
+
+    /// The primitive type with this letter in a descriptor.
+    pub fn from_letter(letter: u8) -> Option<Type> {
+        PRIMITIVES.iter().find(|row| row.2 == letter).map(|row| Type::Primitive(row.0))
+    }
+
+    /// The class that boxes this type, if it is primitive.
+    pub fn boxed(&self) -> Option<Type> {
+        PRIMITIVES.iter().find(|row| row.0 == self.storage()).map(|row| Type::class(row.3))
+    }
+
+    /// The primitive type inside this one, if it is a box.
+    pub fn unboxed(&self) -> Option<Type> {
+        let Type::Class(name) = self else { return None };
+        PRIMITIVES.iter().find(|row| row.3 == &**name).map(|row| Type::Primitive(row.0))
+    }
+
+    /// An array of this type.
+    pub fn array(self) -> Type {
+        Type::Array(Arc::new(self))
+    }
+
+    /// How a field of this type is stored.
+    pub fn storage(&self) -> Storage {
+        match self {
+            Type::Primitive(storage) => *storage,
+            _ => Storage::Ref,
+        }
+    }
+
+    /// The kind of its values.
+    pub fn kind(&self) -> Kind {
+        self.storage().kind()
+    }
+
+    /// The type without its array dimensions, and their number.
+    pub fn innermost(&self) -> (&Type, usize) {
+        let (mut inner, mut dimensions) = (self, 0);
+        while let Type::Array(component) = inner {
+            (inner, dimensions) = (component, dimensions + 1);
+        }
+        (inner, dimensions)
+    }
+
+    /// The class that this type names, under any array dimensions.
+    pub fn class_name(&self) -> Option<&Name> {
+        match self.innermost().0 {
+            Type::Class(name) => Some(name),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Type::Primitive(storage) => {
+                f.write_str(PRIMITIVES.iter().find(|row| row.0 == *storage).map_or("?", |row| row.1))
+            }
+            Type::Class(name) => f.write_str(name),
+            Type::Array(component) => write!(f, "{component}[]"),
+        }
+    }
+}
+
+/// What a method takes, `this` aside, and gives. It displays as its parameters: `(int, long[])`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Signature {
+    /// The declared parameters.
+    pub parameters: Arc<[Type]>,
+    /// `None` for `void`.
+    pub result: Option<Type>,
+}
+
+impl Signature {
+    /// A signature from its parts.
+    pub fn new(parameters: impl Into<Arc<[Type]>>, result: Option<Type>) -> Signature {
+        Signature { parameters: parameters.into(), result }
+    }
+
+    /// The local slots that the declared parameters take.
+    pub fn slots(&self) -> usize {
+        self.parameters.iter().map(|parameter| parameter.kind().slots()).sum()
+    }
+
+    /// The parameters, then the result.
+    pub fn types(&self) -> impl Iterator<Item = &Type> {
+        self.parameters.iter().chain(&self.result)
+    }
+}
+
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parameters: Vec<String> = self.parameters.iter().map(Type::to_string).collect();
+        write!(f, "({})", parameters.join(", "))
+    }
+}

@@ -1,0 +1,139 @@
+//! Errors in the input, shown with the source line and a way out.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+/// A text file.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Source {
+    /// The path as the user gave it.
+    pub path: String,
+    /// The contents.
+    pub text: String,
+}
+
+/// A range of bytes in a [`Source`], or in `start` a bytecode offset in a class file.
+///
+/// All places are equal, so that things are equal wherever they were read.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Place {
+    /// The first byte.
+    pub start: u32,
+    /// The byte after the last.
+    pub end: u32,
+}
+
+impl PartialEq for Place {
+    fn eq(&self, _: &Place) -> bool {
+        true
+    }
+}
+
+/// Why some input was refused. It displays in full, from `error: ` on, with no final newline.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic(Box<Parts>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Parts {
+    message: String,
+    location: Location,
+    help: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Location {
+    Unknown,
+    Described(String),
+    Text(Arc<Source>, Range<usize>),
+}
+
+impl Diagnostic {
+    /// An error with no location yet. The message starts in lower case and has no full stop.
+    pub fn error(message: impl Into<String>) -> Diagnostic {
+        Diagnostic(Box::new(Parts { message: message.into(), location: Location::Unknown, help: None }))
+    }
+
+    /// Points at some text.
+    pub fn at(mut self, source: &Arc<Source>, place: Place) -> Diagnostic {
+        let start = source.text.floor_char_boundary(place.start as usize);
+        let end = source.text.floor_char_boundary(place.end as usize).max(start);
+        self.0.location = Location::Text(source.clone(), start..end);
+        self
+    }
+
+    /// Names the file, where there is no text to show.
+    pub fn within(mut self, file: impl Into<String>) -> Diagnostic {
+        self.0.location = Location::Described(file.into());
+        self
+    }
+
+    /// Adds a method and a bytecode offset to the file named by [`Diagnostic::within`].
+    pub fn in_method(mut self, name: &str, signature: impl fmt::Display, offset: u32) -> Diagnostic {
+        if let Location::Described(file) = &mut self.0.location {
+            *file = format!("{file}, method {name}{signature}, offset {offset}");
+        }
+        self
+    }
+
+    /// Says what to do about it.
+    pub fn help(mut self, help: impl Into<String>) -> Diagnostic {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Offers the candidate nearest to a misspelt name, if any is near.
+    pub fn suggest<S: AsRef<str>>(self, name: &str, candidates: impl IntoIterator<Item = S>) -> Diagnostic {
+        match nearest(name, candidates) {
+            Some(guess) => self.help(format!("did you mean `{}`?", guess.as_ref())),
+            None => self,
+        }
+    }
+
+    /// The cause alone.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The full text, with ANSI colours if asked.
+    pub fn render(&self, colour: bool) -> String {
+        let mut group = Group::with_title(Level::ERROR.primary_title(&self.0.message));
+        match &self.0.location {
+            Location::Unknown => {}
+            Location::Described(file) => group = group.element(Origin::path(file)),
+            Location::Text(source, range) => {
+                let caret = AnnotationKind::Primary.span(range.clone());
+                group = group.element(Snippet::source(&source.text).path(&source.path).annotation(caret));
+            }
+        }
+        group = group.elements(self.0.help.iter().map(|help| Level::HELP.message(help)));
+        if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(false))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// The candidate that `name` is most likely a misspelling of. Letter case is ignored.
+pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
+    // The distance takes quadratic time, and nobody types a name this long.
+    const LONGEST: usize = 100;
+    if name.len() > LONGEST {
+        return None;
+    }
+    let (lower, tolerance) = (name.to_lowercase(), name.len().div_ceil(3).min(3));
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.as_ref() != name && candidate.as_ref().len().abs_diff(name.len()) <= tolerance)
+        .map(|candidate| (strsim::osa_distance(&lower, &candidate.as_ref().to_lowercase()), candidate))
+        .filter(|(distance, _)| *distance <= tolerance)
+        .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))
+        .map(|(_, candidate)| candidate)
+}
