@@ -1,0 +1,56 @@
+//! The settings of one runtime.
+
+/// The settings of a [`Runtime`](crate::Runtime). Each field names the flag that it stands for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Config {
+    /// `-Xmx`: the most bytes that objects may take. 0 means a quarter of the machine's memory for the first runtime
+    /// of a process, and 256 MiB for later ones, which share its address space.
+    pub max_heap: usize,
+    /// `-Xms`: how many bytes the old space may reach before its first collection. 0 leaves it to the runtime.
+    pub initial_heap: usize,
+    /// `-Xmn`: the bytes of the young space. 0 starts small and grows while many objects survive.
+    pub young_size: usize,
+    /// `GCALot`: collect very often, and overwrite the memory that objects leave.
+    pub gc_a_lot: bool,
+    /// `UseBiasedLocking`: reserve an object for the first thread that locks it.
+    pub use_biased_locking: bool,
+    /// `BiasedLockingStartupDelay`: milliseconds until new objects are biasable.
+    pub biased_locking_startup_delay: u32,
+    /// `BiasedLockingBulkRebiasThreshold`: revocations in a class until its epoch advances.
+    pub biased_locking_bulk_rebias_threshold: u32,
+    /// `BiasedLockingBulkRevokeThreshold`: revocations in a class until it stops being biased.
+    pub biased_locking_bulk_revoke_threshold: u32,
+    /// `BiasedLockingDecayTime`: milliseconds after a bulk rebias until the class's revocations are forgotten.
+    pub biased_locking_decay_time: u32,
+    /// `RevokeBiasALot`: keep revoking the biases that threads hold, and expiring the others.
+    pub revoke_bias_a_lot: bool,
+    /// `UseHeavyMonitors`: inflate every lock. Turns biasing off.
+    pub use_heavy_monitors: bool,
+    /// `UseSpinning`: spin before parking. Has no effect on one CPU.
+    pub use_spinning: bool,
+    /// `PreBlockSpin`: try a contended monitor this many times before parking. 0 adapts the spin to each monitor.
+    pub pre_block_spin: u32,
+    /// `UseMembarrier`: let a thread that parks pay for the fence of a monitor exit. Otherwise every exit fences.
+    pub use_membarrier: bool,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            max_heap: 0,
+            initial_heap: 0,
+            young_size: 0,
+            gc_a_lot: false,
+            use_biased_locking: true,
+            biased_locking_startup_delay: 0,
+            biased_locking_bulk_rebias_threshold: 20,
+            biased_locking_bulk_revoke_threshold: 40,
+            biased_locking_decay_time: 25_000,
+            revoke_bias_a_lot: false,
+            use_heavy_monitors: false,
+            use_spinning: true,
+            pre_block_spin: 0,
+            use_membarrier: true,
+        }
+    }
+}
