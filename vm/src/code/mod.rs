@@ -1,0 +1,109 @@
+//! Register code: a verified method with every name resolved and no operand stack left.
+//! The interpreter runs it and the compiler reads it.
+//! ```text
+//! registers:  | arguments, other locals | temporaries | object 0, token 0, object 1, token 1, .. |
+//! ```
+
+mod arithmetic;
+mod inst;
+mod liveness;
+mod print;
+mod value;
+
+use std::sync::OnceLock;
+
+pub use inst::{Dispatch, Inst};
+pub use value::{Operand, Reg};
+
+use crate::bytecode::Kind;
+use crate::link::Class;
+use liveness::Liveness;
+
+/// An index into [`Code::insts`].
+pub type Pc = u32;
+
+/// Where an exception goes.
+#[derive(Clone, Copy, Debug)]
+pub struct Handler {
+    /// The class caught, with its subclasses; `None` catches everything.
+    pub class: Option<&'static Class>,
+    /// Where to continue. Ordinary jumps may lead there too.
+    pub target: Pc,
+    /// The register that receives the exception.
+    pub exception: Reg,
+}
+
+/// What is known about an instruction besides its operands.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Site {
+    pub line: u32,
+    pub held: u16,
+    /// An index into `Code::handler_lists`, where 0 is the empty list.
+    pub handlers: u32,
+}
+
+/// The register code of one method.
+pub struct Code {
+    /// The instructions. Execution starts at the first, which may also be a loop header.
+    pub insts: Box<[Inst]>,
+    /// The size of a frame, lock registers included.
+    pub registers: u16,
+    /// The size of the stack code in bytes, which inlining limits are stated in.
+    pub bytecode_size: u32,
+    pub(crate) first_lock: Reg,
+    pub(crate) sites: Box<[Site]>,
+    pub(crate) handler_lists: Box<[Box<[Handler]>]>,
+    pub(crate) liveness: OnceLock<Liveness>,
+}
+
+impl Code {
+    /// The register with the object of the lock at `depth`, where 0 is the outermost.
+    #[inline]
+    pub fn lock_object(&self, depth: u16) -> Reg {
+        self.first_lock + 2 * depth
+    }
+
+    /// The register with the token of the lock at `depth`.
+    #[inline]
+    pub fn lock_token(&self, depth: u16) -> Reg {
+        self.lock_object(depth) + 1
+    }
+
+    /// The most locks that a frame holds at once.
+    pub fn max_held(&self) -> u16 {
+        (self.registers - self.first_lock) / 2
+    }
+
+    /// How many locks the frame holds before `pc`, and so at each of its handlers.
+    /// An exception that leaves the frame releases them.
+    #[inline]
+    pub fn held(&self, pc: Pc) -> u16 {
+        self.sites[pc as usize].held
+    }
+
+    /// The handlers to try for an exception at `pc`, in order, ending at the first catch-all.
+    pub fn handlers(&self, pc: Pc) -> impl Iterator<Item = &Handler> {
+        self.handler_lists[self.sites[pc as usize].handlers as usize].iter()
+    }
+
+    /// The source line of `pc`, or 0 if it is unknown.
+    pub fn line(&self, pc: Pc) -> u32 {
+        self.sites[pc as usize].line
+    }
+
+    /// The registers whose values before `pc` may still be read, in ascending order and without
+    /// the lock registers. Any other register may hold junk, so this is the collector's map too.
+    pub fn live(&self, pc: Pc) -> impl Iterator<Item = (Reg, Kind)> {
+        self.liveness().before(pc)
+    }
+
+    /// The registers that may be read once `pc` has finished or thrown, in ascending order.
+    /// Its own destination is never among them.
+    pub fn live_across(&self, pc: Pc) -> impl Iterator<Item = (Reg, Kind)> {
+        self.liveness().across(self, pc)
+    }
+
+    fn liveness(&self) -> &Liveness {
+        self.liveness.get_or_init(|| Liveness::of(self))
+    }
+}

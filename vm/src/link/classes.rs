@@ -1,0 +1,242 @@
+//! The table of loaded classes.
+
+use std::sync::atomic::AtomicU32;
+use std::sync::{Arc, Mutex, MutexGuard, Once, OnceLock, PoisonError};
+
+use mbvm_runtime::Runtime;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::define::Blueprint;
+use super::hierarchy::Hierarchy;
+use super::{Class, ContendedOptions, Field, LinkError, LinkErrorKind, Literal, LiteralValue, Method};
+use crate::ClassPath;
+use crate::bytecode::{ClassDef, Name, Storage, Type};
+
+/// Every class that has been asked for, or why it failed.
+type Table = FxHashMap<Name, Result<&'static Class, LinkError>>;
+
+/// The classes of one VM. Any thread may load one.
+pub struct Classes {
+    pub(super) runtime: &'static Runtime,
+    pub(super) contended: ContendedOptions,
+    pub(super) contended_note: Once,
+    /// These two spread classes and interface methods over the slots of the caches.
+    pub(super) class_serial: AtomicU32,
+    pub(super) selector_serial: AtomicU32,
+    pub(super) created_by_vm: Vec<&'static str>,
+    pub(super) hierarchy: OnceLock<Hierarchy>,
+    class_path: ClassPath,
+    table: Mutex<Table>,
+    literals: Mutex<FxHashMap<LiteralValue, &'static Literal>>,
+    primitive_arrays: [OnceLock<&'static Class>; Storage::Ref as usize],
+    object: OnceLock<&'static Class>,
+    string: OnceLock<&'static Class>,
+    class: OnceLock<&'static Class>,
+    throwable: OnceLock<&'static Class>,
+}
+
+impl Classes {
+    /// A table with nothing loaded. `created_by_vm` names the library classes that the VM may
+    /// load later although no bytecode names them, link errors aside.
+    pub fn new(
+        runtime: &'static Runtime,
+        class_path: ClassPath,
+        contended: ContendedOptions,
+        created_by_vm: &[&'static str],
+    ) -> Classes {
+        Classes {
+            runtime,
+            contended,
+            contended_note: Once::new(),
+            class_serial: AtomicU32::new(0),
+            selector_serial: AtomicU32::new(0),
+            created_by_vm: created_by_vm.into(),
+            hierarchy: OnceLock::new(),
+            class_path,
+            table: Mutex::default(),
+            literals: Mutex::default(),
+            primitive_arrays: Default::default(),
+            object: OnceLock::new(),
+            string: OnceLock::new(),
+            class: OnceLock::new(),
+            throwable: OnceLock::new(),
+        }
+    }
+
+    /// Where classes come from.
+    pub fn class_path(&self) -> &ClassPath {
+        &self.class_path
+    }
+
+    /// The class or interface with a name such as `java.util.Map$Entry`. The outcome never changes.
+    pub fn load(&self, name: &str) -> Result<&'static Class, LinkError> {
+        let mut table = locked(&self.table);
+        if !table.contains_key(name) {
+            self.load_with_supertypes(&mut table, name.into());
+        }
+        table[name].clone()
+    }
+
+    /// A class that the library is known to have.
+    pub fn library(&self, name: &str) -> &'static Class {
+        self.load(name).unwrap_or_else(|error| panic!("the built-in library is broken: {error}"))
+    }
+
+    /// The classes and interfaces loaded so far, sorted by name.
+    pub fn loaded(&self) -> Vec<&'static Class> {
+        let mut classes: Vec<_> = locked(&self.table).values().flatten().copied().collect();
+        classes.sort_by_key(|class| class.name());
+        classes
+    }
+
+    /// `java.lang.Object`
+    pub fn object(&self) -> &'static Class {
+        self.object.get_or_init(|| self.library("java.lang.Object"))
+    }
+
+    /// `java.lang.String`
+    pub fn string(&self) -> &'static Class {
+        self.string.get_or_init(|| self.library("java.lang.String"))
+    }
+
+    /// `java.lang.Class`
+    pub fn class(&self) -> &'static Class {
+        self.class.get_or_init(|| self.library("java.lang.Class"))
+    }
+
+    /// `java.lang.Throwable`
+    pub fn throwable(&self) -> &'static Class {
+        self.throwable.get_or_init(|| self.library("java.lang.Throwable"))
+    }
+
+    /// The class of arrays of `component`.
+    pub fn array_of(&self, component: &'static Class) -> &'static Class {
+        component.array.get_or_init(|| self.define_array(component.name(), Storage::Ref, Some(component)))
+    }
+
+    /// The class of arrays of a primitive type, or `Object[]` for [`Storage::Ref`].
+    pub fn primitive_array(&self, element: Storage) -> &'static Class {
+        match self.primitive_arrays.get(element as usize) {
+            Some(array) => {
+                array.get_or_init(|| self.define_array(&Type::Primitive(element).to_string(), element, None))
+            }
+            None => self.array_of(self.object()),
+        }
+    }
+
+    /// The class of a reference type.
+    pub fn load_type(&self, ty: &Type) -> Result<&'static Class, LinkError> {
+        match ty {
+            Type::Class(name) => self.load(name),
+            Type::Array(component) => match **component {
+                Type::Primitive(element) => Ok(self.primitive_array(element)),
+                _ => Ok(self.array_of(self.load_type(component)?)),
+            },
+            Type::Primitive(_) => Err(LinkErrorKind::NoClassDefFound.because(format!("`{ty}` is not a class"))),
+        }
+    }
+
+    /// The one literal with this value.
+    pub fn literal(&self, value: LiteralValue) -> &'static Literal {
+        locked(&self.literals).entry(value).or_insert_with_key(|value| {
+            let root = match value {
+                LiteralValue::String(_) => self.runtime.new_root(),
+                LiteralValue::Class(class) => class.mirror,
+            };
+            Box::leak(Box::new(Literal { root, value: value.clone() }))
+        })
+    }
+
+    /// What the verifier proves of a value declared as a `class`. Like the JVM's, it lets any
+    /// object pass for an interface, so an interface becomes `Object`, in arrays too.
+    pub fn erase(&self, class: &'static Class) -> &'static Class {
+        match class.component {
+            Some(component) => self.array_of(self.erase(component)),
+            None if class.is_interface() => self.object(),
+            None => class,
+        }
+    }
+
+    /// A class, never an interface, that every non-null value declared as `ty` is an instance of.
+    /// `None` for a primitive, and for a class that fails to load and so has no instance.
+    pub fn proved_class(&self, ty: &Type) -> Option<&'static Class> {
+        (ty.storage() == Storage::Ref).then(|| self.load_type(ty).ok()).flatten().map(|class| self.erase(class))
+    }
+
+    /// The [proved class](Classes::proved_class) of a field's value.
+    pub fn field_class(&self, field: &Field) -> Option<&'static Class> {
+        self.proved_class(&field.def.ty)
+    }
+
+    /// The [proved class](Classes::proved_class) of an argument, where a receiver is number 0.
+    pub fn parameter_class(&self, method: &Method, index: usize) -> Option<&'static Class> {
+        match index.checked_sub(usize::from(!method.is_static())) {
+            Some(declared) => self.proved_class(&method.signature().parameters[declared]),
+            None => Some(self.erase(method.owner)),
+        }
+    }
+
+    /// The [proved class](Classes::proved_class) of a method's result.
+    pub fn result_class(&self, method: &Method) -> Option<&'static Class> {
+        self.proved_class(method.signature().result.as_ref()?)
+    }
+
+    /// Loads depth first, with a list in place of recursion so that no hierarchy overflows the stack.
+    fn load_with_supertypes(&self, table: &mut Table, name: Name) {
+        // Each class here waits for the one after it, having seen this many of its supertypes.
+        let mut waiting: Vec<(Arc<ClassDef>, usize)> = Vec::new();
+        let mut started = FxHashSet::default();
+        let mut wanted = Some(name);
+        loop {
+            if let Some(name) = wanted.filter(|name| !table.contains_key(name) && started.insert(name.clone())) {
+                match self.find(&name) {
+                    Ok(def) => waiting.push((def, 0)),
+                    Err(error) => drop(table.insert(name, Err(error))),
+                }
+            }
+            let Some((def, seen)) = waiting.last_mut() else { return };
+            wanted = def.superclass.iter().chain(&def.interfaces).nth(*seen).cloned();
+            *seen += 1;
+            if wanted.is_none() {
+                let outcome = blueprint(table, def).and_then(|blueprint| self.define(blueprint));
+                debug_assert!(outcome.is_err() || self.hierarchy.get().is_none(), "{} missed close_world", def.name);
+                table.insert(def.name.clone(), outcome);
+                waiting.pop();
+            }
+        }
+    }
+
+    fn find(&self, name: &str) -> Result<Arc<ClassDef>, LinkError> {
+        let found = self.class_path.find(name).map_err(|error| LinkErrorKind::ClassFormat.with(error))?;
+        found.ok_or_else(|| LinkErrorKind::NoClassDefFound.because(format!("cannot find class `{name}`")))
+    }
+}
+
+/// Collects the supertypes. One that is not in the table by now is itself waiting for this class.
+fn blueprint(table: &Table, def: &Arc<ClassDef>) -> Result<Blueprint, LinkError> {
+    let supertype = |name: &Name| match table.get(name) {
+        Some(Ok(class)) => Ok(*class),
+        Some(Err(error)) if error.kind == LinkErrorKind::NoClassDefFound => {
+            let cause = error.diagnostic.message().split(", which").next().unwrap_or_default();
+            Err(error.kind.with(def.error(def.place, format!("{cause}, which `{}` inherits from", def.name))))
+        }
+        Some(Err(error)) => Err(error.clone()),
+        None => {
+            let through = if *name == def.name { String::new() } else { format!(" through `{name}`") };
+            let message = format!("`{}` inherits from itself{through}", def.name);
+            Err(LinkErrorKind::ClassCircularity.with(def.error(def.place, message)))
+        }
+    };
+    Ok(Blueprint {
+        def: def.clone(),
+        superclass: def.superclass.as_ref().map(supertype).transpose()?,
+        interfaces: def.interfaces.iter().map(supertype).collect::<Result<_, _>>()?,
+        element: None,
+        component: None,
+    })
+}
+
+/// The tables only ever gain finished entries, so a panic elsewhere leaves them usable.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

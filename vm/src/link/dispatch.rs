@@ -1,0 +1,121 @@
+//! Which method overrides which.
+//!
+//! A vtable has a slot for each method that a *class* declares. A method that an interface declares
+//! is searched for by name instead, once per receiver class, and then found in a small cache.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::class::same_package;
+use super::{Class, LinkError, LinkErrorKind, Method};
+use crate::bytecode::{ClassDef, Flags, MethodDef, Signature};
+
+/// Whether a method takes part in overriding.
+pub(super) fn is_virtual(method: &MethodDef) -> bool {
+    !method.flags.has(Flags::STATIC | Flags::PRIVATE) && !method.name.starts_with('<')
+}
+
+/// The vtable slots of `superclass` that `method` of its subclass `class` takes over.
+pub(super) fn overridden_slots(
+    class: &ClassDef,
+    method: &MethodDef,
+    superclass: &'static Class,
+) -> Result<Vec<u32>, LinkError> {
+    let mut slots = Vec::new();
+    for declared in superclass.ancestry().filter_map(|above| above.virtual_method(&method.name, &method.signature)) {
+        // A package-private method is out of reach from elsewhere, unless an override has opened it.
+        let current = superclass.vtable_entry(declared.vtable_index());
+        let is_open = |other: &Method| {
+            other.def.flags.has(Flags::PUBLIC | Flags::PROTECTED) || same_package(other.owner.def, class)
+        };
+        if !is_open(declared) && !is_open(current) {
+            continue;
+        }
+        if current.def.flags.has(Flags::FINAL) {
+            let message = format!("`{}` overrides the final method `{}`", class.name, current.describe());
+            return Err(LinkErrorKind::Verify.with(class.error(method.place, message)));
+        }
+        slots.push(declared.vtable_index());
+    }
+    Ok(slots)
+}
+
+impl Class {
+    /// What a virtual or interface call of `method` runs on an instance of this class, which must
+    /// extend the method's class unless that is an interface.
+    #[inline]
+    pub fn select(&'static self, method: &'static Method) -> Result<&'static Method, LinkError> {
+        if !method.owner.is_interface() {
+            let target = if method.is_virtual() { self.vtable_entry(method.vtable_index()) } else { method };
+            return if target.is_abstract() { Err(self.lacks(method)) } else { Ok(target) };
+        }
+        // Relaxed, because an entry holds its own key, and its target was complete before this class was.
+        let entry = self.interface_cache[method.cache_slot() as usize].load(Relaxed);
+        if (entry >> 32) as usize == method.address() {
+            // SAFETY: `select_slow` puts a method's address in the low half.
+            return Ok(unsafe { Method::from_address(entry as u32 as usize) });
+        }
+        self.select_slow(method)
+    }
+
+    #[cold]
+    fn select_slow(&'static self, method: &'static Method) -> Result<&'static Method, LinkError> {
+        if !self.is_subtype_of(method.owner) {
+            let message = format!("class `{self}` does not implement the interface `{}`", method.owner);
+            return Err(LinkErrorKind::IncompatibleClassChange.because(message));
+        }
+        let (name, signature) = (method.name, method.signature());
+        let target = match self.ancestry().find_map(|class| class.virtual_method(name, signature)) {
+            _ if !method.is_virtual() => method,
+            Some(target) if target.is_abstract() => return Err(self.lacks(method)),
+            Some(target) if target.def.flags.has(Flags::PUBLIC) => target,
+            Some(target) => {
+                let message = format!("`{}` must be public to implement `{method}`", target.describe());
+                return Err(LinkErrorKind::IllegalAccess.because(message));
+            }
+            None => match self.default_methods(name, signature)[..] {
+                [] => return Err(self.lacks(method)),
+                [target] => target,
+                [first, second, ..] => {
+                    let message = format!("class `{self}` inherits both `{first}` and `{second}`");
+                    return Err(LinkErrorKind::IncompatibleClassChange.because(message));
+                }
+            },
+        };
+        let entry = (method.address() as u64) << 32 | target.address() as u64;
+        self.interface_cache[method.cache_slot() as usize].store(entry, Relaxed);
+        Ok(target)
+    }
+
+    /// The method in a slot of the vtable, which may be abstract.
+    #[inline]
+    pub fn vtable_entry(&self, index: u32) -> &'static Method {
+        // SAFETY: `define` fills every slot with a method's address before the class is shared,
+        // which is also why the load may be Relaxed.
+        unsafe { Method::from_address(self.members().vtable[index as usize].load(Relaxed) as usize) }
+    }
+
+    /// The superinterfaces' bodies for a method, less those that a subinterface declares again.
+    fn default_methods(&self, name: &str, signature: &Signature) -> Vec<&'static Method> {
+        let all: Vec<_> =
+            self.all_interfaces.iter().filter_map(|class| class.virtual_method(name, signature)).collect();
+        let is_hidden =
+            |method: &Method| all.iter().any(|other| *other != method && other.owner.is_subtype_of(method.owner));
+        all.iter().copied().filter(|method| !method.is_abstract() && !is_hidden(method)).collect()
+    }
+
+    fn virtual_method(&self, name: &str, signature: &Signature) -> Option<&'static Method> {
+        self.methods_named(name).iter().copied().find(|method| method.is_virtual() && method.signature() == signature)
+    }
+
+    #[cold]
+    fn lacks(&self, method: &Method) -> LinkError {
+        LinkErrorKind::AbstractMethod.because(format!("`{self}` has no body for `{}`", method.describe()))
+    }
+}
+
+impl Method {
+    #[inline]
+    pub(crate) fn is_virtual(&self) -> bool {
+        is_virtual(self.def)
+    }
+}

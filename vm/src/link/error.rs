@@ -1,0 +1,92 @@
+//! Why a class, a member or a method's code is unusable.
+
+use std::fmt;
+
+use crate::Diagnostic;
+
+/// A failure to load, resolve or verify. Execution throws it on reaching whatever failed.
+#[derive(Clone, Debug)]
+pub struct LinkError {
+    /// Which exception it becomes.
+    pub kind: LinkErrorKind,
+    /// The cause, and the place if the fault is in a file.
+    pub diagnostic: Diagnostic,
+}
+
+macro_rules! kinds {
+    ($($(#[$doc:meta])* $name:ident,)*) => {
+        /// The subclasses of `LinkageError`.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum LinkErrorKind {
+            $($(#[$doc])* $name,)*
+        }
+
+        impl LinkErrorKind {
+            pub(super) const ALL: &[LinkErrorKind] = &[$(LinkErrorKind::$name,)*];
+
+            /// The exception's class, such as `java.lang.VerifyError`.
+            pub fn class_name(self) -> &'static str {
+                match self {
+                    $(LinkErrorKind::$name => concat!("java.lang.", stringify!($name), "Error"),)*
+                }
+            }
+        }
+    };
+}
+
+kinds! {
+    /// A class is on neither the class path nor in the library.
+    NoClassDefFound,
+    /// No field, or more than one, fits a reference.
+    NoSuchField,
+    /// No method, or more than one, fits a reference.
+    NoSuchMethod,
+    /// A class or member is out of reach.
+    IllegalAccess,
+    /// A class or member is used as something that it is not.
+    IncompatibleClassChange,
+    /// A call selects a method with no body.
+    AbstractMethod,
+    /// `new` names an abstract class or an interface.
+    Instantiation,
+    /// A native method has no implementation.
+    UnsatisfiedLink,
+    /// A class inherits from itself.
+    ClassCircularity,
+    /// A file is malformed or past a limit.
+    ClassFormat,
+    /// A method's code is unsafe.
+    Verify,
+}
+
+impl LinkErrorKind {
+    /// An error of this kind with no place.
+    pub fn because(self, message: impl Into<String>) -> LinkError {
+        self.with(Diagnostic::error(message))
+    }
+
+    pub(crate) fn with(self, diagnostic: Diagnostic) -> LinkError {
+        LinkError { kind: self, diagnostic }
+    }
+}
+
+impl LinkError {
+    /// Whether a file is at fault, so that no other class path could make it run.
+    pub fn is_invalid_input(&self) -> bool {
+        matches!(self.kind, LinkErrorKind::ClassCircularity | LinkErrorKind::ClassFormat | LinkErrorKind::Verify)
+    }
+}
+
+/// The exception's message. A stack trace says where a reference failed, but not where a file is wrong.
+impl fmt::Display for LinkError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.is_invalid_input() {
+            let text = self.diagnostic.to_string();
+            f.write_str(text.strip_prefix("error: ").unwrap_or(&text))
+        } else {
+            f.write_str(self.diagnostic.message())
+        }
+    }
+}
+
+impl std::error::Error for LinkError {}

@@ -1,0 +1,113 @@
+//! A field of a loaded class.
+
+use std::fmt;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use mbvm_runtime::{Root, Runtime, low};
+
+use super::Class;
+use crate::bytecode::{FieldDef, Flags, Storage, UnaryOp};
+
+/// A static or instance field. It displays as `Counter.value`.
+pub struct Field {
+    /// The class that declares it.
+    pub owner: &'static Class,
+    /// Its name.
+    pub name: &'static str,
+    /// How it is stored.
+    pub storage: Storage,
+    /// Its declaration.
+    pub def: &'static FieldDef,
+    home: Home,
+    constant_shape: OnceLock<(&'static Class, Option<u32>)>,
+}
+
+enum Home {
+    Instance { offset: i32 },
+    StaticNumber(&'static AtomicU64),
+    StaticReference(Root),
+}
+
+impl Field {
+    pub(super) fn new(runtime: &Runtime, owner: &'static Class, def: &'static FieldDef, offset: i32) -> Field {
+        let storage = def.ty.storage();
+        let home = match (def.flags.has(Flags::STATIC), storage) {
+            (false, _) => Home::Instance { offset },
+            (true, Storage::Ref) => Home::StaticReference(runtime.new_root()),
+            (true, _) => Home::StaticNumber(low::leak(AtomicU64::new(0), 0)),
+        };
+        Field { owner, name: &def.name, storage, def, home, constant_shape: OnceLock::new() }
+    }
+
+    /// Where an instance field is within its object.
+    #[inline]
+    pub fn offset(&self) -> i32 {
+        match self.home {
+            Home::Instance { offset } => offset,
+            _ => unreachable!("the static field {self} has no offset"),
+        }
+    }
+
+    /// Where a static field is: eight bytes below 2 GiB, with the value at their start.
+    /// A reference is a full address in a root.
+    #[inline]
+    pub fn address(&self) -> usize {
+        match self.home {
+            Home::StaticNumber(word) => word.as_ptr() as usize,
+            Home::StaticReference(root) => root.address(),
+            Home::Instance { .. } => unreachable!("the instance field {self} has no address"),
+        }
+    }
+
+    /// The root that holds a static reference.
+    pub fn root(&self) -> Option<Root> {
+        match self.home {
+            Home::StaticReference(root) => Some(root),
+            _ => None,
+        }
+    }
+
+    /// Whether it belongs to the class rather than to each instance.
+    pub fn is_static(&self) -> bool {
+        self.def.flags.has(Flags::STATIC)
+    }
+
+    /// Whether only its class's constructors, or its class's initializer, store to it.
+    pub fn is_final(&self) -> bool {
+        self.def.flags.has(Flags::FINAL)
+    }
+
+    /// Whether its accesses are sequentially consistent.
+    #[inline]
+    pub fn is_volatile(&self) -> bool {
+        self.def.flags.has(Flags::VOLATILE)
+    }
+
+    /// The exact class, and the length if it is an array, of the object that a static final
+    /// field holds for good. `None` for null, and until the field's class is initialized.
+    pub fn constant_shape(&self) -> Option<(&'static Class, Option<u32>)> {
+        self.constant_shape.get().copied()
+    }
+
+    /// The register bits of a primitive static final field, once its class is initialized.
+    pub fn constant_bits(&self) -> Option<u64> {
+        let Home::StaticNumber(word) = self.home else { return None };
+        // Relaxed, because `is_initialized` orders the load after the initializer's store.
+        (self.is_final() && self.owner.is_initialized()).then(|| UnaryOp::Narrow(self.storage).eval(word.load(Relaxed)))
+    }
+
+    /// Looks at the heap on the compiler's behalf, since its thread may not.
+    pub(super) fn note_constant(&self) {
+        if let Some(object) = self.root().filter(|_| self.is_final()).and_then(|root| root.get()) {
+            let class = Class::of(object);
+            self.constant_shape.get_or_init(|| (class, class.element().map(|_| object.length())));
+        }
+    }
+}
+
+impl fmt::Display for Field {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}.{}", self.owner, self.name)
+    }
+}

@@ -1,0 +1,132 @@
+//! Field offsets, equal to HotSpot 17's.
+//!
+//! Primitives are placed from the widest down, then references, each in the smallest gap that it
+//! fits, a superclass's gaps included. `@Contended` adds padding, and gaps beside padding stay empty:
+//! ```text
+//! | header | inherited | (pad) plain fields | pad, group | pad, group | pad |
+//! ```
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use mbvm_runtime::layout::FIELDS;
+use rustc_hash::FxHashMap;
+
+use crate::bytecode::{ClassDef, Flags, Storage};
+
+/// The flags that govern `@Contended`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ContendedOptions {
+    /// `EnableContended`: whether the annotation counts at all.
+    pub enable: bool,
+    /// `RestrictContended`: whether it counts only in the library.
+    pub restrict: bool,
+    /// `ContendedPaddingWidth`: the bytes in a pad, a multiple of 8.
+    pub padding_width: u32,
+}
+
+impl Default for ContendedOptions {
+    fn default() -> Self {
+        ContendedOptions { enable: true, restrict: true, padding_width: 128 }
+    }
+}
+
+impl ContendedOptions {
+    /// The flag that would make the annotations in `class` count, if they do not.
+    pub(super) fn missing_flag(&self, class: &ClassDef) -> Option<&'static str> {
+        if !self.enable {
+            Some("-XX:+EnableContended")
+        } else {
+            (self.restrict && !class.is_library()).then_some("-XX:-RestrictContended")
+        }
+    }
+}
+
+/// Whether the class or any of its fields has `@Contended`.
+pub(super) fn is_annotated(class: &ClassDef) -> bool {
+    class.contended || class.fields.iter().any(|field| field.contended.is_some())
+}
+
+/// The space that a class's instance fields take, and leave for those of a subclass.
+#[derive(Clone)]
+pub(super) struct Layout {
+    gaps: Vec<Range<u64>>,
+    /// The end of the last field.
+    fields_end: u64,
+    /// The end of the last field or pad.
+    end: u64,
+    /// Whether this class or a superclass is padded.
+    is_padded: bool,
+}
+
+impl Layout {
+    /// A header alone.
+    pub const EMPTY: Layout =
+        Layout { gaps: Vec::new(), fields_end: FIELDS as u64, end: FIELDS as u64, is_padded: false };
+
+    /// The layout of a subclass, and the offset of each field that it declares (0 for a static one).
+    pub fn extend(&self, class: &ClassDef, options: &ContendedOptions) -> (Layout, Vec<u64>) {
+        let is_padded = is_annotated(class) && options.missing_flag(class).is_none();
+        let pads_class = is_padded && class.contended;
+        let pad = u64::from(options.padding_width);
+        let mut layout = Layout { is_padded: is_padded || self.is_padded, end: self.fields_end, ..self.clone() };
+        layout.end += pad * (u64::from(self.is_padded) + u64::from(pads_class));
+        let follows_padded_fields = self.is_padded && self.fields_end > Layout::EMPTY.fields_end;
+
+        let mut offsets = vec![0; class.fields.len()];
+        let groups = groups(class, is_padded);
+        let needs_last_pad = pads_class || groups.len() > 1;
+        for (number, mut group) in groups.into_iter().enumerate() {
+            if number > 0 {
+                layout.end += pad;
+            }
+            let fills_gaps = number == 0 && !pads_class && !follows_padded_fields;
+            group.sort_by_key(|&(_, storage)| (storage == Storage::Ref, Reverse(storage.size())));
+            for (index, storage) in group {
+                offsets[index] = layout.place(storage.size().into(), fills_gaps);
+            }
+        }
+        if needs_last_pad {
+            layout.end += pad;
+        }
+        if layout.is_padded {
+            layout.gaps.clear();
+        }
+        (layout, offsets)
+    }
+
+    pub fn instance_size(&self) -> u64 {
+        self.end.next_multiple_of(8)
+    }
+
+    fn place(&mut self, size: u64, fills_gaps: bool) -> u64 {
+        let fits = |gap: &Range<u64>| fills_gaps && gap.start.next_multiple_of(size) + size <= gap.end;
+        let best = (0..self.gaps.len())
+            .filter(|&index| fits(&self.gaps[index]))
+            .min_by_key(|&index| (self.gaps[index].end - self.gaps[index].start, Reverse(self.gaps[index].start)));
+        let space = best.map_or(self.end..self.end, |index| self.gaps.swap_remove(index));
+        let offset = space.start.next_multiple_of(size);
+        if fills_gaps {
+            self.gaps.extend([space.start..offset, offset + size..space.end].into_iter().filter(|gap| !gap.is_empty()));
+        }
+        self.end = self.end.max(offset + size);
+        self.fields_end = self.fields_end.max(offset + size);
+        offset
+    }
+}
+
+/// The index and storage of each instance field: the plain ones, then each contended group as first mentioned.
+fn groups(class: &ClassDef, is_padded: bool) -> Vec<Vec<(usize, Storage)>> {
+    let mut groups = vec![Vec::new()];
+    let mut named = FxHashMap::default();
+    for (index, field) in class.fields.iter().enumerate().filter(|(_, field)| !field.flags.has(Flags::STATIC)) {
+        let number = match field.contended.as_ref().filter(|_| is_padded).map(|contended| &contended.group) {
+            None => 0,
+            Some(None) => groups.len(),
+            Some(Some(name)) => *named.entry(name).or_insert(groups.len()),
+        };
+        groups.resize(groups.len().max(number + 1), Vec::new());
+        groups[number].push((index, field.ty.storage()));
+    }
+    groups
+}

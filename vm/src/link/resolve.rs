@@ -1,0 +1,253 @@
+//! What a name in a class's code refers to, and whether that class may use it.
+
+use super::class::same_package;
+use super::{Class, Classes, Field, LinkError, LinkErrorKind, Method};
+use crate::ClassPath;
+use crate::bytecode::{ClassDef, FieldRef, Flags, Invoke, MethodRef, Name, Origin, Overload, Type};
+use crate::code::Dispatch;
+
+/// The library's own machinery, which checks nothing and so is closed to programs.
+const INTERNAL_PACKAGE: &str = "mbvm.internal";
+
+/// Resolves the names that appear in the class `from`.
+#[derive(Clone, Copy)]
+pub(crate) struct Resolver<'a> {
+    pub classes: &'a Classes,
+    pub from: &'static Class,
+    /// Whether an error may take the time to look for a similar name.
+    pub suggests: bool,
+}
+
+/// A resolved call.
+pub(crate) struct Callee {
+    /// The class that the call names, which has or inherits the method.
+    pub class: &'static Class,
+    pub method: &'static Method,
+    pub dispatch: Dispatch,
+}
+
+impl Resolver<'_> {
+    pub fn class(&self, ty: &Type) -> Result<&'static Class, LinkError> {
+        let class = self.classes.load_type(ty).map_err(|error| self.suggest_class(error, ty))?;
+        let innermost = std::iter::successors(Some(class), |class| class.component).last().unwrap_or(class);
+        check_class_access(self.from.def, innermost)?;
+        Ok(class)
+    }
+
+    /// The class for a `new`.
+    pub fn concrete_class(&self, ty: &Type) -> Result<&'static Class, LinkError> {
+        let class = self.class(ty)?;
+        if class.is_abstract() || class.element.is_some() {
+            return Err(LinkErrorKind::Instantiation.because(format!("`{class}` is not a concrete class")));
+        }
+        Ok(class)
+    }
+
+    pub fn field(&self, reference: &FieldRef, is_static: bool) -> Result<&'static Field, LinkError> {
+        let FieldRef { owner, name, ty } = reference;
+        let class = self.owner(&Type::Class(owner.clone()), name)?;
+        let declared = |class: &'static Class| {
+            class.fields_named(name).iter().copied().filter(|field| ty.as_ref().is_none_or(|ty| *ty == field.def.ty))
+        };
+        let Some(field) = field_search_order(class).flat_map(declared).next() else {
+            let ty = ty.as_ref().map_or(String::new(), |ty| format!(" of type `{ty}`"));
+            let error = LinkErrorKind::NoSuchField.because(format!("cannot find field `{class}.{name}`{ty}"));
+            return Err(self.suggest(error, name, || field_search_order(class).flat_map(Class::fields).map(|f| f.name)));
+        };
+        if declared(field.owner).nth(1).is_some() {
+            return Err(LinkErrorKind::NoSuchField.because(format!("`{field}` is declared twice, so give its type")));
+        }
+        self.check_member(field.owner, field.def.flags, is_static, || field.to_string())?;
+        Ok(field)
+    }
+
+    pub fn call(&self, reference: &MethodRef, invoke: Invoke) -> Result<Callee, LinkError> {
+        let class = self.owner(&reference.owner, &reference.name)?;
+        let mut method = self.find_method(class, reference)?;
+        // An array's `clone` is `Object`'s, made public.
+        let flags = if class.element.is_some() && method.name == "clone" { Flags::PUBLIC } else { method.def.flags };
+        self.check_member(method.owner, flags, invoke == Invoke::Static, || method.describe())?;
+        let is_bound = !method.is_virtual() || method.def.flags.has(Flags::FINAL);
+        let dispatch = match invoke {
+            Invoke::Special if method.is_virtual() => {
+                // A `super` call starts from the direct superclass, whichever one it names.
+                let is_above = !class.is_interface() && class != self.from && self.from.is_subtype_of(class);
+                method = self.from.superclass.filter(|_| is_above).unwrap_or(class).select(method)?;
+                Dispatch::Direct
+            }
+            _ if is_bound => Dispatch::Direct,
+            _ if method.owner.is_interface() => Dispatch::Interface,
+            _ if class.is_final() => {
+                method = class.select(method)?;
+                Dispatch::Direct
+            }
+            _ => Dispatch::Virtual,
+        };
+        Ok(Callee { class, method, dispatch })
+    }
+
+    /// Whether the receiver of this member must be an instance of the class that uses it.
+    pub fn needs_own_receiver(&self, owner: &Class, flags: Flags) -> bool {
+        flags.has(Flags::PROTECTED) && !same_package(self.from.def, owner.def)
+    }
+
+    /// The class in a reference to `member`.
+    fn owner(&self, ty: &Type, member: &str) -> Result<&'static Class, LinkError> {
+        self.class(ty).map_err(|error| match self.is_absent(ty) {
+            Some(_) => self.suggest_class(error.kind.because(format!("cannot find the class of `{ty}.{member}`")), ty),
+            None => error,
+        })
+    }
+
+    /// The one overload that fits. Of a method and its overrides and bridges, that is the most derived.
+    fn find_method(&self, class: &'static Class, reference: &MethodRef) -> Result<&'static Method, LinkError> {
+        let MethodRef { name, overload, .. } = reference;
+        let named = || method_search_order(class).flat_map(|above| above.methods_named(name)).copied();
+        let visible = || named().filter(|method| is_member(class, method));
+        let fitting = || visible().filter(|method| overload.matches(method.signature()));
+        let found = match overload {
+            Overload::Exact(_) => fitting().next(),
+            _ => {
+                let best = fitting().min_by_key(|method| method.def.flags.has(Flags::BRIDGE));
+                let is_hidden = |method: &Method| {
+                    let has_bridge =
+                        |other: &Method| other.def.flags.has(Flags::BRIDGE) && other.signature() == method.signature();
+                    (method.owner != class && method.def.flags.has(Flags::PRIVATE)) || fitting().any(has_bridge)
+                };
+                let is_rival = |other: &Method| {
+                    best.is_some_and(|best| best.signature().parameters != other.signature().parameters)
+                        && !is_hidden(other)
+                };
+                if fitting().any(is_rival) {
+                    let error = LinkErrorKind::NoSuchMethod.because(format!("`{class}.{name}` is overloaded"));
+                    return Err(list_overloads(error, "give the parameters", fitting()));
+                }
+                best
+            }
+        };
+        found.ok_or_else(|| {
+            let wanted = match overload {
+                Overload::Any => String::new(),
+                Overload::Parameters(types) => crate::bytecode::Signature::new(types.clone(), None).to_string(),
+                Overload::Exact(signature) => signature.to_string(),
+            };
+            let error = LinkErrorKind::NoSuchMethod.because(format!("cannot find method `{class}.{name}{wanted}`"));
+            if visible().next().is_some() {
+                return list_overloads(error, "these exist", visible());
+            }
+            self.suggest(error, name, || method_search_order(class).flat_map(Class::methods).map(|method| method.name))
+        })
+    }
+
+    fn check_member(
+        &self,
+        owner: &'static Class,
+        flags: Flags,
+        as_static: bool,
+        describe: impl Fn() -> String,
+    ) -> Result<(), LinkError> {
+        if flags.has(Flags::STATIC) != as_static {
+            let message = format!("`{}` is {}static", describe(), if as_static { "not " } else { "" });
+            return Err(LinkErrorKind::IncompatibleClassChange.because(message));
+        }
+        let from = self.from;
+        let is_neighbour = same_package(from.def, owner.def);
+        let barrier = if as_static && is_closed_to(from.def, owner) {
+            Some("internal to the VM")
+        } else if flags.has(Flags::PRIVATE) {
+            (!is_neighbour || from.def.nest() != owner.def.nest()).then_some("private")
+        } else if flags.has(Flags::PUBLIC) || is_neighbour {
+            None
+        } else if flags.has(Flags::PROTECTED) {
+            (!from.is_subtype_of(owner)).then_some("protected")
+        } else {
+            Some("private to its package")
+        };
+        barrier.map_or(Ok(()), |barrier| Err(forbidden(from.def, &describe(), barrier)))
+    }
+
+    /// The name in `ty`, if no class has it.
+    fn is_absent<'t>(&self, ty: &'t Type) -> Option<&'t Name> {
+        ty.class_name().filter(|name| matches!(self.classes.class_path().find(name), Ok(None)))
+    }
+
+    fn suggest_class(&self, error: LinkError, ty: &Type) -> LinkError {
+        let Some(name) = self.is_absent(ty) else { return error };
+        if !self.suggests || !matches!(self.from.def.origin, Origin::Text(_)) {
+            return error;
+        }
+        let mut known = self.classes.class_path().program_classes().unwrap_or_default();
+        known.extend(ClassPath::library_classes());
+        let simple = |name: &Name| name.rsplit('.').next().unwrap_or_default().to_owned();
+        let guess = crate::nearest(name, &known).or_else(|| {
+            let near = crate::nearest(name, known.iter().map(simple));
+            let wanted = simple(name);
+            known
+                .iter()
+                .find(|other| simple(other) == wanted)
+                .or(known.iter().find(|other| Some(simple(other)) == near))
+        });
+        match guess {
+            Some(guess) => error.kind.with(error.diagnostic.help(format!("did you mean `{guess}`?"))),
+            None => error,
+        }
+    }
+
+    fn suggest<I: Iterator<Item = &'static str>>(
+        &self,
+        error: LinkError,
+        name: &str,
+        known: impl Fn() -> I,
+    ) -> LinkError {
+        if self.suggests { error.kind.with(error.diagnostic.suggest(name, known())) } else { error }
+    }
+}
+
+pub(super) fn check_class_access(from: &ClassDef, class: &Class) -> Result<(), LinkError> {
+    if is_closed_to(from, class) {
+        Err(forbidden(from, class.name(), "internal to the VM"))
+    } else if class.def.flags.has(Flags::PUBLIC) || same_package(from, class.def) {
+        Ok(())
+    } else {
+        Err(forbidden(from, class.name(), "private to its package"))
+    }
+}
+
+fn is_closed_to(from: &ClassDef, class: &Class) -> bool {
+    !from.is_library() && class.name().starts_with(INTERNAL_PACKAGE)
+}
+
+fn forbidden(from: &ClassDef, what: &str, barrier: &str) -> LinkError {
+    LinkErrorKind::IllegalAccess.because(format!("`{}` cannot use `{what}`, which is {barrier}", from.name))
+}
+
+/// Each class comes before the interfaces that it adds, and those before its superclass.
+fn field_search_order(class: &'static Class) -> impl Iterator<Item = &'static Class> {
+    class.ancestry().flat_map(|class| {
+        let is_new = move |other: &&Class| class.superclass.is_none_or(|above| !above.is_subtype_of(other));
+        [class].into_iter().chain(class.all_interfaces.iter().copied().filter(is_new))
+    })
+}
+
+fn method_search_order(class: &'static Class) -> impl Iterator<Item = &'static Class> {
+    class.ancestry().chain(class.all_interfaces.iter().copied())
+}
+
+/// Whether a method of `class` or of a supertype can be named through `class`.
+fn is_member(class: &Class, method: &Method) -> bool {
+    match method.owner {
+        owner if owner == class => true,
+        owner if owner.is_interface() => method.is_virtual(),
+        _ if class.is_interface() => method.is_virtual() && method.def.flags.has(Flags::PUBLIC),
+        _ => !method.name.starts_with('<'),
+    }
+}
+
+fn list_overloads(error: LinkError, advice: &str, methods: impl Iterator<Item = &'static Method>) -> LinkError {
+    const MOST: usize = 16;
+    let written = methods.filter(|method| !method.def.flags.has(Flags::BRIDGE)).take(MOST);
+    let mut overloads: Vec<_> = written.map(|method| format!("`{}`", method.signature())).collect();
+    overloads.sort();
+    overloads.dedup();
+    error.kind.with(error.diagnostic.help(format!("{advice}: {}", overloads.join(", "))))
+}

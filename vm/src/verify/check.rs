@@ -1,0 +1,132 @@
+//! Verifies a whole program without running it.
+
+use rustc_hash::FxHashMap;
+
+use super::locate;
+use crate::Diagnostic;
+use crate::bytecode::{Action, Argument, Constant, Instruction, Name, Type};
+use crate::diagnostic::Place;
+use crate::link::{Class, Classes, LinkError, Method, Resolver};
+
+/// All that is wrong with some classes, in the order of their declarations.
+#[derive(Debug, Default)]
+pub struct Findings {
+    /// Malformed files and code that fails verification: at most one error for each method.
+    pub invalid: Vec<Diagnostic>,
+    /// Uses of what is missing or forbidden. A run throws one only when it gets there.
+    pub unlinked: Vec<Diagnostic>,
+}
+
+impl Classes {
+    /// Checks every class on the class path, the library's aside.
+    pub fn check_program(&self) -> Findings {
+        match self.class_path().program_classes() {
+            Ok(names) => self.check(&names),
+            Err(error) => Findings { invalid: vec![error], unlinked: Vec::new() },
+        }
+    }
+
+    /// Loads the named classes, verifies their methods, and resolves every name in them, reachable or not.
+    pub fn check(&self, names: &[Name]) -> Findings {
+        let mut checker = Checker { classes: self, findings: Findings::default(), reported: FxHashMap::default() };
+        for name in names {
+            match self.load(name) {
+                Ok(class) => checker.class(class),
+                Err(error) => checker.report_class(error),
+            }
+        }
+        checker.findings
+    }
+}
+
+/// Finding a similar name takes a pass over all names, so only this many errors get one.
+const SUGGESTIONS: usize = 50;
+
+struct Checker<'a> {
+    classes: &'a Classes,
+    findings: Findings,
+    /// A broken class is met again through each subclass and each use. These are its errors, by message.
+    reported: FxHashMap<String, Vec<Diagnostic>>,
+}
+
+impl Checker<'_> {
+    fn class(&mut self, class: &'static Class) {
+        for field in class.fields() {
+            self.declaration(class, field.def.place, &field.def.ty, || field.to_string());
+        }
+        let mut methods = class.methods().to_vec();
+        methods.sort_by_key(|method| std::ptr::from_ref(method.def));
+        for method in methods {
+            method
+                .signature()
+                .types()
+                .for_each(|ty| self.declaration(class, method.def.place, ty, || method.describe()));
+            if !method.is_abstract() && !method.is_native() {
+                self.method(method);
+            }
+        }
+    }
+
+    fn declaration(&mut self, class: &'static Class, place: Place, ty: &Type, member: impl Fn() -> String) {
+        if let Some(name) = ty.class_name().filter(|name| matches!(self.classes.class_path().find(name), Ok(None))) {
+            let message = format!("cannot find class `{name}`, which `{}` names", member());
+            self.findings.unlinked.push(class.def.error(place, message));
+        }
+    }
+
+    fn method(&mut self, method: &'static Method) {
+        match method.code(self.classes) {
+            Err(error) if error.is_invalid_input() => self.findings.invalid.push(error.diagnostic.clone()),
+            Err(error) => {
+                self.findings.unlinked.push(method.owner.def.error(method.def.place, error.diagnostic.message()))
+            }
+            Ok(_) => {}
+        }
+        let Ok(Some(body)) = method.def.body() else { return };
+        for instruction in &body.instructions {
+            if let Err(error) = resolve(self.resolver(method), instruction) {
+                self.report_use(error, method, instruction.place, instruction.line);
+            }
+        }
+        for catch in &body.catches {
+            if let Some(Err(error)) = catch.class.clone().map(|name| self.resolver(method).class(&Type::Class(name))) {
+                self.report_use(error, method, catch.place, body.instructions[catch.target as usize].line);
+            }
+        }
+    }
+
+    fn resolver(&self, method: &Method) -> Resolver<'_> {
+        Resolver { classes: self.classes, from: method.owner, suggests: self.findings.unlinked.len() < SUGGESTIONS }
+    }
+
+    fn report_use(&mut self, error: LinkError, method: &Method, place: Place, line: u32) {
+        if error.is_invalid_input() {
+            self.report_class(error);
+        } else {
+            self.findings.unlinked.push(locate(error.diagnostic, method, place, line));
+        }
+    }
+
+    fn report_class(&mut self, error: LinkError) {
+        let alike = self.reported.entry(error.diagnostic.message().to_owned()).or_default();
+        if !alike.contains(&error.diagnostic) {
+            alike.push(error.diagnostic.clone());
+            let Findings { invalid, unlinked } = &mut self.findings;
+            if error.is_invalid_input() { invalid } else { unlinked }.push(error.diagnostic);
+        }
+    }
+}
+
+fn resolve(resolver: Resolver, instruction: &Instruction) -> Result<(), LinkError> {
+    match (instruction.opcode.action(), &instruction.argument) {
+        (Action::New, Argument::Type(ty)) => resolver.concrete_class(ty).map(drop),
+        (_, Argument::Type(ty) | Argument::Dimensions(ty, _) | Argument::Constant(Constant::Class(ty))) => {
+            ty.class_name().map_or(Ok(()), |_| resolver.class(ty).map(drop))
+        }
+        (action, Argument::Field(field)) => {
+            resolver.field(field, matches!(action, Action::GetStatic | Action::PutStatic)).map(drop)
+        }
+        (Action::Call(invoke), Argument::Method(method)) => resolver.call(method, invoke).map(drop),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,256 @@
+//! The operand stack, which exists only while verifying.
+//!
+//! An entry says where its value already is, so loading a local or a constant, `dup` and `pop` emit
+//! nothing. Code appears when an entry must be in a register, when the local that it stands for is
+//! about to change, and at jumps, where position `n` must be in temporary `n`.
+
+use super::frame::Value;
+use super::locks::Identity;
+use super::types::{Fits, Ty};
+use super::{MAX_STACK, Outcome, Verifier};
+use crate::bytecode::{BinaryOp, Kind, Storage, UnaryOp};
+use crate::code::{Inst, Operand, Reg};
+
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub value: Value,
+    pub identity: Identity,
+    source: Source,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Source {
+    /// A local or a temporary.
+    Register(Reg),
+    /// These bits, with an int sign-extended.
+    Constant(u64),
+}
+
+impl Entry {
+    fn kind(&self) -> Kind {
+        self.value.ty.kind().expect("nothing unusable is pushed")
+    }
+
+    fn immediate(&self) -> Option<i32> {
+        match (self.source, self.kind()) {
+            (Source::Constant(bits), Kind::Int | Kind::Long | Kind::Ref) => i32::try_from(bits as i64).ok(),
+            _ => None,
+        }
+    }
+}
+
+impl Verifier<'_> {
+    /// The position of the first of the top `count` values.
+    pub(super) fn top(&self, count: usize) -> Outcome<usize> {
+        self.stack.len().checked_sub(count).ok_or_else(|| {
+            let (mnemonic, plural) = (self.mnemonic(), if count == 1 { "" } else { "s" });
+            self.invalid(format!("`{mnemonic}` needs {count} value{plural}, but the stack has {}", self.stack.len()))
+        })
+    }
+
+    /// As [`Verifier::top`], checking the kinds.
+    pub(super) fn operands(&self, kinds: &[Kind]) -> Outcome<usize> {
+        let first = self.top(kinds.len())?;
+        (first..).zip(kinds).try_for_each(|(position, &kind)| self.expect_kind(position, kind))?;
+        Ok(first)
+    }
+
+    pub(super) fn type_at(&self, position: usize) -> Ty {
+        self.stack[position].value.ty
+    }
+
+    pub(super) fn is_immediate(&self, position: usize) -> bool {
+        self.stack[position].immediate().is_some()
+    }
+
+    pub(super) fn push(&mut self, value: Value, identity: Identity, source: Source) -> Outcome {
+        self.stack.push(Entry { value, identity, source });
+        self.check_height()
+    }
+
+    pub(super) fn restore_stack(&mut self, values: Vec<Value>) {
+        self.stack.clear();
+        for (reg, value) in (self.first_temporary..).zip(values) {
+            self.stack.push(Entry { value, identity: self.locks.new_identity(), source: Source::Register(reg) });
+        }
+    }
+
+    /// Emits an instruction whose result replaces the values from `first` up.
+    pub(super) fn produce(&mut self, first: usize, ty: Ty, make: impl FnOnce(Reg) -> Inst) -> Outcome {
+        self.stack.truncate(first);
+        let dst = self.free_temporary(first)?;
+        self.emit(make(dst))?;
+        let identity = self.locks.new_identity();
+        self.push(Value::of(ty), identity, Source::Register(dst))
+    }
+
+    /// Emits an instruction that uses up the values from `first` up.
+    pub(super) fn consume(&mut self, first: usize, inst: Inst) -> Outcome {
+        self.stack.truncate(first);
+        self.emit(inst)
+    }
+
+    /// The register with the value at `position`, into which a constant is loaded first.
+    pub(super) fn register(&mut self, position: usize) -> Outcome<Reg> {
+        if let Source::Register(reg) = self.stack[position].source {
+            return Ok(reg);
+        }
+        let dst = self.free_temporary(position)?;
+        self.copy(self.stack[position], dst)?;
+        self.stack[position].source = Source::Register(dst);
+        Ok(dst)
+    }
+
+    pub(super) fn operand(&mut self, position: usize) -> Outcome<Operand> {
+        match self.stack[position].immediate() {
+            Some(value) => Ok(Operand::Imm(value)),
+            None => self.register(position).map(Operand::Reg),
+        }
+    }
+
+    /// Makes the int at `position` fit in `storage`. In what javac emits, it nearly always does already.
+    pub(super) fn narrow(&mut self, position: usize, storage: Storage) -> Outcome {
+        if matches!(self.type_at(position), Ty::Int(fits) if !fits.is_within(storage)) {
+            let (src, dst) = (self.register(position)?, self.free_temporary(position)?);
+            self.emit(Inst::Unary { dst, op: UnaryOp::Narrow(storage), src })?;
+            self.stack[position].source = Source::Register(dst);
+            self.stack[position].value.ty = Ty::Int(Fits::of(storage));
+        }
+        Ok(())
+    }
+
+    /// Pops the top value into a local, by redirecting the instruction that computed it if possible.
+    pub(super) fn pop_into(&mut self, local: Reg) -> Outcome {
+        let top = self.stack.len() - 1;
+        if self.stack[top].source != Source::Register(local) {
+            self.vacate(local, 0)?;
+            let entry = self.stack[top];
+            match self.last_result().filter(|dst| entry.source == Source::Register(**dst)) {
+                Some(dst) => {
+                    *dst = local;
+                    self.relocate(entry.source, local);
+                }
+                None => self.copy(entry, local)?,
+            }
+        }
+        self.stack.pop();
+        Ok(())
+    }
+
+    /// The temporary that the last instruction wrote. A handler must find locals as they were, so
+    /// to keep `live_across` simple an instruction that has one keeps its temporary.
+    fn last_result(&mut self) -> Option<&mut Reg> {
+        let (inst, _) = self.emitted.last_mut().filter(|(_, site)| site.handlers == 0)?;
+        inst.destination_mut().filter(|dst| **dst >= self.first_temporary)
+    }
+
+    /// If the top value is the result of an `lcmp` that nothing else uses, takes that back and
+    /// puts its operands in its place.
+    pub(super) fn undo_long_comparison(&mut self) -> Outcome<bool> {
+        let (top, rest) = self.stack.split_last().expect("the caller has checked the top value");
+        let Some(&(Inst::Binary { dst, op: BinaryOp::CmpL, kind: Kind::Long, left, right }, _)) = self.emitted.last()
+        else {
+            return Ok(false);
+        };
+        let result = Source::Register(dst);
+        if dst < self.first_temporary || top.source != result || rest.iter().any(|entry| entry.source == result) {
+            return Ok(false);
+        }
+        let identity = top.identity;
+        self.emitted.pop();
+        self.stack.pop();
+        let right = match right {
+            Operand::Reg(reg) => Source::Register(reg),
+            Operand::Imm(value) => Source::Constant(value as u64),
+        };
+        self.push(Value::of(Ty::Long), identity, Source::Register(left))?;
+        self.push(Value::of(Ty::Long), identity, right)?;
+        Ok(true)
+    }
+
+    /// Puts each of the lowest `count` values in its own temporary, where another block expects it.
+    pub(super) fn settle(&mut self, count: usize) -> Outcome {
+        for position in 0..count {
+            let home = self.temporary(position)?;
+            if self.stack[position].source != Source::Register(home) {
+                self.spend(self.stack.len())?;
+                self.vacate(home, count)?;
+                self.copy(self.stack[position], home)?;
+                self.stack[position].source = Source::Register(home);
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves the stack's values out of `reg`, which is about to be written, and to no temporary below `floor`.
+    pub(super) fn vacate(&mut self, reg: Reg, floor: usize) -> Outcome {
+        if let Some(position) = self.stack.iter().position(|entry| entry.source == Source::Register(reg)) {
+            let dst = self.free_temporary(position.max(floor))?;
+            self.copy(self.stack[position], dst)?;
+            self.relocate(Source::Register(reg), dst);
+        }
+        Ok(())
+    }
+
+    /// The position at which the `slots` slots under position `end` start. A long or double is two slots.
+    pub(super) fn slots_below(&self, end: usize, slots: u8) -> Outcome<usize> {
+        let (mut start, mut found) = (end, 0);
+        while found < usize::from(slots) {
+            start = self.top(self.stack.len() - start + 1)?;
+            found += self.stack[start].kind().slots();
+        }
+        if found > usize::from(slots) {
+            let message = format!("`{}` would split {} in half", self.mnemonic(), self.type_at(start));
+            return Err(self.invalid_with_help(message, "a long or double takes two slots, as in `dup2` and `pop2`"));
+        }
+        Ok(start)
+    }
+
+    pub(super) fn duplicate(&mut self, slots: u8, skipped: u8) -> Outcome {
+        let first = self.slots_below(self.stack.len(), slots)?;
+        let (destination, count) = (self.slots_below(first, skipped)?, self.stack.len() - first);
+        self.stack.extend_from_within(first..);
+        self.stack[destination..].rotate_right(count);
+        self.check_height()
+    }
+
+    pub(super) fn temporary(&mut self, number: usize) -> Outcome<Reg> {
+        if number >= 2 * MAX_STACK {
+            return Err(self.invalid("the method shuffles its stack too much to verify"));
+        }
+        let reg = self.first_temporary + number as Reg;
+        self.first_unused = self.first_unused.max(reg + 1);
+        Ok(reg)
+    }
+
+    /// Temporary `preferred` if no entry is in it, or else one above all that are in use.
+    fn free_temporary(&mut self, preferred: usize) -> Outcome<Reg> {
+        let in_use = self.stack.iter().filter_map(|entry| match entry.source {
+            Source::Register(reg) => reg.checked_sub(self.first_temporary).map(usize::from),
+            Source::Constant(_) => None,
+        });
+        let above_all = if in_use.clone().any(|number| number == preferred) { in_use.max() } else { None };
+        self.temporary(above_all.map_or(preferred, |highest| highest + 1))
+    }
+
+    fn copy(&mut self, entry: Entry, dst: Reg) -> Outcome {
+        self.emit(match entry.source {
+            Source::Register(src) => Inst::Move { dst, kind: entry.kind(), src },
+            Source::Constant(bits) => Inst::Const { dst, kind: entry.kind(), bits },
+        })
+    }
+
+    fn relocate(&mut self, from: Source, to: Reg) {
+        self.stack
+            .iter_mut()
+            .filter(|entry| entry.source == from)
+            .for_each(|entry| entry.source = Source::Register(to));
+    }
+
+    fn check_height(&self) -> Outcome {
+        if self.stack.len() > MAX_STACK {
+            return Err(self.invalid(format!("the stack grows past the limit of {MAX_STACK} values")));
+        }
+        Ok(())
+    }
+}
