@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Action, Name, Opcode, Signature, Type};
+use super::{Action, Format, Name, Opcode, Signature, Type, limits};
 use crate::diagnostic::Place;
 
 /// An index into [`Body::instructions`].
@@ -29,6 +29,55 @@ impl Body {
             _ => 0,
         };
         self.instructions.iter().map(end).max().unwrap_or(0)
+    }
+
+    /// Checks what the parser and the importer both promise, given labels that are at most the length.
+    pub(crate) fn check(&self) -> Result<(), (Place, String)> {
+        let length = self.instructions.len();
+        if let Some(first_extra) = self.instructions.get(limits::METHOD_LENGTH) {
+            return Err((
+                first_extra.place,
+                format!("a method may have at most {} instructions", limits::METHOD_LENGTH),
+            ));
+        }
+        for Instruction { opcode, argument, place, .. } in &self.instructions {
+            let problem = match (opcode.format(), argument) {
+                _ if argument.labels().any(|label| label as usize >= length) => "this jumps past the last instruction",
+                (_, Argument::Switch { cases, .. }) if !cases.is_sorted_by(|a, b| a.0 < b.0) => {
+                    "the cases are not in order"
+                }
+                (Format::Class, Argument::Type(Type::Primitive(_) | Type::Array(_))) => "`new` needs a class",
+                (Format::Reference, Argument::Type(Type::Primitive(_)))
+                | (_, Argument::Constant(Constant::Class(Type::Primitive(_))))
+                | (_, Argument::Method(MethodRef { owner: Type::Primitive(_), .. })) => {
+                    "this needs a class or an array type"
+                }
+                (_, Argument::Type(ty))
+                    if opcode.action() == Action::NewArray && ty.innermost().1 >= limits::DIMENSIONS =>
+                {
+                    "the array would have too many dimensions"
+                }
+                (_, Argument::Dimensions(ty, count)) if !(1..=ty.innermost().1).contains(&usize::from(*count)) => {
+                    "the count must be from 1 to the dimensions of the type"
+                }
+                (_, Argument::Local(slot) | Argument::Increment(slot, _))
+                    if usize::from(*slot) + 2 > limits::LOCALS =>
+                {
+                    "the method has too many locals"
+                }
+                (_, Argument::Method(method)) if &*method.name == "<clinit>" => "`<clinit>` cannot be called",
+                (_, Argument::Method(method)) if &*method.name == "<init>" && *opcode != Opcode::Invokespecial => {
+                    "only `invokespecial` can call a constructor"
+                }
+                _ => continue,
+            };
+            return Err((*place, problem.into()));
+        }
+        match self.catches.iter().find(|catch| catch.start >= catch.end || catch.target as usize >= length) {
+            Some(catch) if catch.start >= catch.end => Err((catch.place, "the handler covers no instruction".into())),
+            Some(catch) => Err((catch.place, "the handler starts past the last instruction".into())),
+            None => Ok(()),
+        }
     }
 
     /// What the source calls this slot.
@@ -89,6 +138,16 @@ pub enum Argument {
 
 impl Argument {
     /// The labels in it.
+    pub fn labels(&self) -> impl Iterator<Item = Label> {
+        let (cases, last): (&[(i32, Label)], _) = match self {
+            Argument::Label(label) => (&[], Some(*label)),
+            Argument::Switch { cases, default } => (cases, Some(*default)),
+            _ => (&[], None),
+        };
+        cases.iter().map(|(_, label)| *label).chain(last)
+    }
+
+    /// The labels in it, to be renumbered.
     pub fn labels_mut(&mut self) -> impl Iterator<Item = &mut Label> {
         let (cases, last): (&mut [(i32, Label)], _) = match self {
             Argument::Label(label) => (&mut [], Some(label)),

@@ -5,7 +5,8 @@ use std::fmt;
 use std::ops::BitOr;
 use std::sync::Arc;
 
-use super::{Argument, Body, Constant, Name, Overload, Signature, Type};
+use super::types::package_of;
+use super::{Argument, Body, Constant, Name, OBJECT, Overload, Signature, Type};
 use crate::diagnostic::{Diagnostic, Place, Source};
 
 /// A class or interface.
@@ -115,6 +116,17 @@ pub enum Origin {
     Text(Arc<Source>),
 }
 
+impl Origin {
+    pub(crate) fn error(&self, class: &str, place: Place, message: impl Into<String>) -> Diagnostic {
+        let error = Diagnostic::error(message);
+        match self {
+            Origin::Text(source) => error.at(source, place),
+            Origin::ClassFile(path) => error.within(&**path),
+            Origin::Library => error.within(format!("library class {class}")),
+        }
+    }
+}
+
 impl PartialEq for Origin {
     fn eq(&self, _: &Origin) -> bool {
         true
@@ -122,6 +134,25 @@ impl PartialEq for Origin {
 }
 
 impl ClassDef {
+    /// A class with no members that extends `Object`.
+    pub fn new(name: Name, flags: Flags, origin: Origin) -> ClassDef {
+        ClassDef {
+            superclass: (&*name != OBJECT).then(|| OBJECT.into()),
+            name,
+            flags,
+            interfaces: Vec::new(),
+            permitted: Vec::new(),
+            nest_host: None,
+            inner_name: None,
+            source_file: None,
+            contended: false,
+            fields: Vec::new(),
+            methods: Vec::new(),
+            origin,
+            place: Place::default(),
+        }
+    }
+
     /// Whether it belongs to the built-in class library.
     pub fn is_library(&self) -> bool {
         matches!(self.origin, Origin::Library)
@@ -129,7 +160,7 @@ impl ClassDef {
 
     /// The name up to its last dot; empty in the default package.
     pub fn package(&self) -> &str {
-        self.name.rsplit_once('.').map_or("", |(package, _)| package)
+        package_of(&self.name)
     }
 
     /// What `Class.getSimpleName` returns.
@@ -144,12 +175,7 @@ impl ClassDef {
 
     /// An error about the class or a member's declaration.
     pub fn error(&self, place: Place, message: impl Into<String>) -> Diagnostic {
-        let error = Diagnostic::error(message);
-        match &self.origin {
-            Origin::Text(source) => error.at(source, place),
-            Origin::ClassFile(path) => error.within(&**path),
-            Origin::Library => error.within(format!("library class {}", self.name)),
-        }
+        self.origin.error(&self.name, place, message)
     }
 
     /// An error about an instruction or handler of `method`.
@@ -226,6 +252,43 @@ impl Flags {
     pub const SYNTHETIC: Flags = Flags(0x1000);
     /// Of a class: it is an enum, or the body of an enum constant.
     pub const ENUM: Flags = Flags(0x4000);
+
+    /// The modifiers of a class, as `.mbc` spells them.
+    pub const OF_CLASS: &[(&str, Flags)] = &[
+        ("public", Flags::PUBLIC),
+        ("abstract", Flags::ABSTRACT),
+        ("final", Flags::FINAL),
+        ("synthetic", Flags::SYNTHETIC),
+        ("enum", Flags::ENUM),
+    ];
+    /// The modifiers of a field.
+    pub const OF_FIELD: &[(&str, Flags)] = &[
+        ("public", Flags::PUBLIC),
+        ("protected", Flags::PROTECTED),
+        ("private", Flags::PRIVATE),
+        ("static", Flags::STATIC),
+        ("final", Flags::FINAL),
+        ("volatile", Flags::VOLATILE),
+        ("synthetic", Flags::SYNTHETIC),
+    ];
+    /// The modifiers of a method.
+    pub const OF_METHOD: &[(&str, Flags)] = &[
+        ("public", Flags::PUBLIC),
+        ("protected", Flags::PROTECTED),
+        ("private", Flags::PRIVATE),
+        ("abstract", Flags::ABSTRACT),
+        ("static", Flags::STATIC),
+        ("final", Flags::FINAL),
+        ("synchronized", Flags::SYNCHRONIZED),
+        ("native", Flags::NATIVE),
+        ("synthetic", Flags::SYNTHETIC),
+        ("bridge", Flags::BRIDGE),
+    ];
+
+    /// Those of the flags that are among these modifiers.
+    pub fn among(self, modifiers: &[(&str, Flags)]) -> Flags {
+        Flags(modifiers.iter().fold(0, |bits, (_, flag)| bits | (self.0 & flag.0)))
+    }
 
     /// Whether any of `other` is set.
     pub fn has(self, other: Flags) -> bool {

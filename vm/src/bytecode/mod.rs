@@ -2,15 +2,19 @@
 //!
 //! The `.mbc` parser and the class-file importer both produce this model, and the linker consumes it.
 
+mod assembler;
 mod body;
+mod check;
 mod class;
 pub mod limits;
 mod opcode;
 mod operation;
 mod types;
 
+pub(crate) use assembler::Assembler;
 pub use body::{Argument, Body, Catch, Constant, FieldRef, Instruction, Label, MethodRef, Overload};
+pub(crate) use check::is_reserved;
 pub use class::{BodySource, ClassDef, Contended, FieldDef, Flags, MethodDef, Origin};
 pub use opcode::{Action, Format, Invoke, Opcode};
 pub use operation::{BinaryOp, Cond, Kind, Storage, UnaryOp};
-pub use types::{Name, Signature, Type};
+pub use types::{Name, OBJECT, STRING, Signature, Type, is_class_name, is_member_name};

@@ -2,7 +2,7 @@
 //!
 //! Encodings that only save bytes (`iload_0`, `ldc_w`, `goto_w`, `wide`) are read as their general form.
 
-use super::{BinaryOp, Cond, Kind, Storage, UnaryOp};
+use super::{Argument, BinaryOp, Cond, Constant, Kind, Storage, UnaryOp};
 
 /// What an instruction does, with the variations between opcodes as data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -173,6 +173,23 @@ macro_rules! opcodes {
 }
 
 impl Opcode {
+    /// The first opcode with this action.
+    pub fn doing(action: Action) -> Option<Opcode> {
+        Opcode::ALL.iter().copied().find(|opcode| opcode.action() == action)
+    }
+
+    /// The argument of an opcode that is written with none.
+    pub fn implied_argument(self) -> Argument {
+        Argument::Constant(match self.format() {
+            Format::Null => Constant::Null,
+            Format::Implied(Kind::Long, value) => Constant::Long(value.into()),
+            Format::Implied(Kind::Float, value) => Constant::Float(f32::from(value).to_bits()),
+            Format::Implied(Kind::Double, value) => Constant::Double(f64::from(value).to_bits()),
+            Format::Implied(_, value) => Constant::Int(value.into()),
+            _ => return Argument::None,
+        })
+    }
+
     /// Its name in text.
     pub fn mnemonic(self) -> &'static str {
         ROWS[self as usize].mnemonic

@@ -3,10 +3,30 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Kind, Storage};
+use super::{Kind, Storage, limits};
 
 /// The name of a member, or of a class in the form `java.util.Map$Entry`.
 pub type Name = Arc<str>;
+
+/// The name of the root class.
+pub const OBJECT: &str = "java.lang.Object";
+/// The name of the class of string constants.
+pub const STRING: &str = "java.lang.String";
+
+/// Whether a member may have this name. The JVM reserves only a few characters.
+pub fn is_member_name(name: &str) -> bool {
+    (1..=limits::NAME_BYTES).contains(&name.len())
+        && !name.bytes().any(|byte| matches!(byte, b'.' | b';' | b'[' | b'/'))
+}
+
+/// Whether a class may have this name. If so, it maps to a path that stays inside a class-path folder.
+pub fn is_class_name(name: &str) -> bool {
+    name.len() <= limits::NAME_BYTES && name.split('.').all(is_member_name)
+}
+
+pub(super) fn package_of(class: &str) -> &str {
+    class.rsplit_once('.').map_or("", |(package, _)| package)
+}
 
 /// The type of a field, parameter or result. It displays as in Java: `java.lang.String[]`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -32,6 +52,11 @@ const PRIMITIVES: [(Storage, &str, u8, &str); 8] = [
 ];
 
 impl Type {
+    /// `int`
+    pub const INT: Type = Type::Primitive(Storage::Int);
+    /// `boolean`
+    pub const BOOLEAN: Type = Type::Primitive(Storage::Boolean);
+
     /// The class with this name.
     pub fn class(name: &str) -> Type {
         Type::Class(name.into())

@@ -1,0 +1,212 @@
+//! Finds classes by name: in the library, then in files given one by one, then in folders and jars, in order.
+
+pub(crate) mod library;
+mod store;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::bytecode::{ClassDef, Name, Origin, is_class_name, is_reserved};
+use crate::diagnostic::Diagnostic;
+use crate::import::{ClassFile, import, split_lambda_name};
+use store::{Store, read_file, unreadable};
+
+/// The library and a program. A class is read when it is first asked for, and then kept.
+#[derive(Debug, Default)]
+pub struct ClassPath {
+    /// The classes of `.mbc` and `.class` files that were added by name.
+    given: Vec<Name>,
+    /// Each store, and whether all of it is the program; the folder around a lone class file is not.
+    stores: Vec<(Store, bool)>,
+    /// The real path of each jar, as manifests can name each other.
+    jars: FxHashSet<PathBuf>,
+    found: Mutex<FxHashMap<Name, Found>>,
+}
+
+#[derive(Clone, Debug)]
+struct Found {
+    class: Arc<ClassDef>,
+    file: Option<Arc<ClassFile>>,
+}
+
+/// What [`ClassPath::add`] learned.
+#[derive(Debug, Default)]
+pub struct Added {
+    /// A jar's `Main-Class`, the class in a class file, or the first class with a `main` method in a `.mbc` file.
+    pub main_class: Option<Name>,
+}
+
+impl ClassPath {
+    /// The library alone.
+    pub fn new() -> ClassPath {
+        ClassPath::default()
+    }
+
+    /// Adds a folder, a `.mbc` file, a `.class` file with the classes beside it, or else a jar and those it names.
+    pub fn add(&mut self, path: &Path) -> Result<Added, Diagnostic> {
+        let has_extension = |wanted| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
+        let read = || read_file(path).map_err(|error| unreadable(path, &error));
+        if path.is_dir() {
+            self.stores.push((Store::folder(path), true));
+            Ok(Added::default())
+        } else if has_extension("mbc") {
+            self.add_mbc(&path.display().to_string(), &read()?)
+        } else if has_extension("class") {
+            self.add_class_file(path, read()?)
+        } else {
+            self.add_jar(path)
+        }
+    }
+
+    /// Adds the classes in some `.mbc` text. `path` is for messages and stack traces.
+    pub fn add_text(&mut self, path: &str, text: &str) -> Result<Added, Diagnostic> {
+        self.add_mbc(path, text.as_bytes())
+    }
+
+    fn add_mbc(&mut self, path: &str, bytes: &[u8]) -> Result<Added, Diagnostic> {
+        let classes = crate::text::parse_classes(path, bytes)?;
+        let main = classes.iter().find(|class| class.methods.iter().any(|method| &*method.name == "main"));
+        let main_class = main.map(|class| class.name.clone());
+        classes.into_iter().try_for_each(|class| self.give(class, None))?;
+        Ok(Added { main_class })
+    }
+
+    fn add_class_file(&mut self, path: &Path, bytes: Vec<u8>) -> Result<Added, Diagnostic> {
+        let (class, file) = import(bytes.into(), file_origin(path))?;
+        let name = class.name.clone();
+        self.give(class, Some(file))?;
+        let absolute = std::path::absolute(path).map_err(|error| unreadable(path, &error))?;
+        let root = absolute.ancestors().nth(name.split('.').count());
+        self.stores.extend(root.map(|root| (Store::folder(root), false)));
+        Ok(Added { main_class: Some(name) })
+    }
+
+    fn add_jar(&mut self, path: &Path) -> Result<Added, Diagnostic> {
+        let mut added = None;
+        let mut pending = vec![path.to_path_buf()];
+        while let Some(path) = pending.pop() {
+            if path.is_dir() {
+                self.stores.push((Store::folder(&path), true));
+                continue;
+            }
+            let is_new = self.jars.insert(path.canonicalize().map_err(|error| unreadable(&path, &error))?);
+            if is_new || added.is_none() {
+                let jar = Store::jar(&path)?;
+                let manifest = jar.manifest()?;
+                self.stores.push((jar, true));
+                // As in Java, what a manifest names need not exist.
+                pending.extend(manifest.class_path.into_iter().rev().filter(|path| path.is_file() || path.is_dir()));
+                added.get_or_insert(Added { main_class: manifest.main_class.map(Name::from) });
+            }
+        }
+        Ok(added.unwrap_or_default())
+    }
+
+    fn give(&mut self, class: ClassDef, file: Option<Arc<ClassFile>>) -> Result<(), Diagnostic> {
+        let name = class.name.clone();
+        if is_reserved(&name) || library::find(&name).is_some() {
+            return Err(class.error(class.place, format!("class `{name}` is in a package that belongs to the library")));
+        }
+        if self.found().contains_key(&name) {
+            return Err(class.error(class.place, format!("class `{name}` is declared twice")));
+        }
+        self.keep(class, file);
+        self.given.push(name);
+        Ok(())
+    }
+
+    fn found(&self) -> MutexGuard<'_, FxHashMap<Name, Found>> {
+        self.found.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// If two threads read a class at once, both get the first to be kept.
+    fn keep(&self, class: ClassDef, file: Option<Arc<ClassFile>>) -> Found {
+        self.found().entry(class.name.clone()).or_insert(Found { class: Arc::new(class), file }).clone()
+    }
+
+    /// The class with a name such as `java.util.Map$Entry`, or `None` if there is none.
+    pub fn find(&self, name: &str) -> Result<Option<Arc<ClassDef>>, Diagnostic> {
+        if let Some(found) = self.find_stored(name)? {
+            return Ok(Some(found.class));
+        }
+        let Some((outer, index)) = split_lambda_name(name) else { return Ok(None) };
+        let Some(file) = self.find_stored(outer)?.and_then(|outer| outer.file) else { return Ok(None) };
+        Ok(file.lambda(index)?.map(|class| self.keep(class, None).class))
+    }
+
+    fn find_stored(&self, name: &str) -> Result<Option<Found>, Diagnostic> {
+        if let Some(found) = self.found().get(name) {
+            return Ok(Some(found.clone()));
+        }
+        if !is_class_name(name) {
+            return Ok(None);
+        }
+        let (class, file) = if let Some(bytes) = library::find(name) {
+            import(bytes.into(), Origin::Library)?
+        } else if let Some((path, bytes)) = self.read_from_stores(name)? {
+            import(bytes.into(), file_origin(&path))?
+        } else {
+            return Ok(None);
+        };
+        if &*class.name != name {
+            let error = class.error(class.place, format!("the file holds class `{}`, not `{name}`", class.name));
+            return Err(error.help("the class path must name the folder that the package's folders are in"));
+        }
+        Ok(Some(self.keep(class, Some(file))))
+    }
+
+    fn read_from_stores(&self, name: &str) -> Result<Option<(PathBuf, Vec<u8>)>, Diagnostic> {
+        let file = format!("{}.class", name.replace('.', "/"));
+        for (store, _) in self.stores.iter().filter(|_| !is_reserved(name)) {
+            if let Some(bytes) = store.read(&file)? {
+                return Ok(Some((store.locate(&file), bytes)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Every class that is not the library's, lambdas included, and those too that [`ClassPath::find`] will refuse.
+    /// The order is the same on every run. Of the classes beside a lone class file, only those it reaches count.
+    pub fn program_classes(&self) -> Result<Vec<Name>, Diagnostic> {
+        let mut roots = self.given.clone();
+        for (store, _) in self.stores.iter().filter(|(_, whole)| *whole) {
+            let files = store.files()?;
+            // No Java class has a hyphen; `module-info`, `package-info` and `META-INF` do.
+            let classes =
+                files.iter().filter_map(|file| file.strip_suffix(".class")).filter(|path| !path.contains('-'));
+            roots.extend(classes.map(|path| Name::from(path.replace('/', "."))));
+        }
+        Ok(self.reach(roots, false))
+    }
+
+    /// Every class of the library, lambdas included.
+    pub fn library_classes() -> Vec<Name> {
+        let mut roots: Vec<Name> = library::names().collect();
+        roots.sort();
+        ClassPath::new().reach(roots, true)
+    }
+
+    /// The roots and what they refer to, on one side of the line between library and program.
+    fn reach(&self, mut pending: Vec<Name>, in_library: bool) -> Vec<Name> {
+        let (mut seen, mut reached, mut next) = (FxHashSet::default(), Vec::new(), 0);
+        while let Some(name) = pending.get(next).cloned() {
+            next += 1;
+            if !seen.insert(name.clone()) || (is_reserved(&name) && !in_library) {
+                continue;
+            }
+            match self.find(&name) {
+                Ok(Some(class)) if class.is_library() == in_library => pending.extend(class.referenced_classes()),
+                Ok(_) => continue,
+                Err(_) => {}
+            }
+            reached.push(name);
+        }
+        reached
+    }
+}
+
+fn file_origin(path: &Path) -> Origin {
+    Origin::ClassFile(path.display().to_string().into())
+}

@@ -1,0 +1,13 @@
+//! The `.mbc` text format, which `docs/mbc.md` describes. Printing a class and parsing it again gives the same class.
+
+mod body;
+mod class;
+mod cursor;
+mod literal;
+mod names;
+mod print;
+
+pub use class::parse_classes;
+pub use print::print_class;
+
+type Result<T> = std::result::Result<T, crate::Diagnostic>;
