@@ -34,6 +34,13 @@ pub struct Config {
     pub use_membarrier: bool,
 }
 
+impl Config {
+    /// The least [`max_heap`](Self::max_heap).
+    pub const MIN_HEAP: usize = 256 << 10;
+    /// The greatest [`max_heap`](Self::max_heap). With the young space it must fit between 2 GiB and 32 GiB.
+    pub const MAX_HEAP: usize = 28 << 30;
+}
+
 impl Default for Config {
     fn default() -> Self {
         Self {

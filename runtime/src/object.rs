@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::{self, Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64};
 
 use crate::mark::Mark;
-use crate::{Shape, cards};
+use crate::{Shape, cards, sync};
 
 /// Where things are in an object, as byte offsets.
 pub mod layout {
@@ -104,7 +104,7 @@ impl ObjectRef {
     }
 
     #[inline]
-    fn mark_word(&self) -> &AtomicU64 {
+    fn mark_word(&self) -> &sync::AtomicU64 {
         // SAFETY: an object starts with its mark.
         unsafe { &*self.place(layout::MARK as usize).cast() }
     }
@@ -198,7 +198,11 @@ impl ObjectRef {
         }
         // SAFETY: as above. References move whole, so that a racing reader never sees half of one.
         let copy = |at| unsafe { u32::load(source.add(at * 4), Acquire).store(destination.add(at * 4), Release) };
-        if destination <= source { (0..count).for_each(copy) } else { (0..count).rev().for_each(copy) }
+        if destination <= source {
+            (0..count).for_each(copy)
+        } else {
+            (0..count).rev().for_each(copy)
+        }
         cards::dirty_range(destination as usize..destination as usize + count * size);
     }
 
@@ -275,18 +279,21 @@ macro_rules! values {
 }
 
 values! {
-    u8: AtomicU8, u8::from, u8::from, drop;
-    i8: AtomicU8, i8::cast_unsigned, u8::cast_signed, drop;
-    u16: AtomicU16, u16::from, u16::from, drop;
-    i16: AtomicU16, i16::cast_unsigned, u16::cast_signed, drop;
-    u32: AtomicU32, u32::from, u32::from, drop;
-    i32: AtomicU32, i32::cast_unsigned, u32::cast_signed, drop;
-    u64: AtomicU64, u64::from, u64::from, drop;
-    i64: AtomicU64, i64::cast_unsigned, u64::cast_signed, drop;
-    f32: AtomicU32, f32::to_bits, f32::from_bits, drop;
-    f64: AtomicU64, f64::to_bits, f64::from_bits, drop;
+    u8: AtomicU8, u8::from, u8::from, no_barrier;
+    i8: AtomicU8, i8::cast_unsigned, u8::cast_signed, no_barrier;
+    u16: AtomicU16, u16::from, u16::from, no_barrier;
+    i16: AtomicU16, i16::cast_unsigned, u16::cast_signed, no_barrier;
+    u32: AtomicU32, u32::from, u32::from, no_barrier;
+    i32: AtomicU32, i32::cast_unsigned, u32::cast_signed, no_barrier;
+    u64: AtomicU64, u64::from, u64::from, no_barrier;
+    i64: AtomicU64, i64::cast_unsigned, u64::cast_signed, no_barrier;
+    f32: AtomicU32, f32::to_bits, f32::from_bits, no_barrier;
+    f64: AtomicU64, f64::to_bits, f64::from_bits, no_barrier;
     Option<ObjectRef>: AtomicU32, compress, expand, cards::dirty;
 }
+
+#[inline]
+fn no_barrier(_slot: usize) {}
 
 #[inline]
 pub(crate) fn compress(object: Option<ObjectRef>) -> u32 {

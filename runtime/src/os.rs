@@ -1,8 +1,81 @@
-use rustix::mm::{MapFlags, ProtFlags, mmap_anonymous};
+//! Everything that depends on Linux or on x86-64.
 
+use std::ops::Range;
+use std::sync::atomic::AtomicU32;
+use std::time::Duration;
+
+use rustix::mm::{Advice, MapFlags, ProtFlags, madvise, mmap_anonymous};
+use rustix::thread::{MembarrierCommand, futex, membarrier};
+
+pub(crate) const PAGE: usize = 4096;
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
+
+const MAP_32BIT: MapFlags = MapFlags::from_bits_retain(0x40);
+
+/// Maps `size` zeroed bytes below 2 GiB for good. Pages cost nothing until they are touched.
 pub(crate) fn map_low(size: usize) -> usize {
-    let flags = MapFlags::PRIVATE | MapFlags::NORESERVE | MapFlags::from_bits_retain(0x40);
-    // SAFETY: a new mapping at an address of the kernel's choice overlaps nothing.
-    unsafe { mmap_anonymous(std::ptr::null_mut(), size, ProtFlags::READ | ProtFlags::WRITE, flags) }
-        .expect("no address space is left below 2 GiB") as usize
+    map(0, size, MAP_32BIT).expect("no address space is left below 2 GiB")
+}
+
+/// Maps `size` zeroed bytes at exactly `address`, unless something is there.
+pub(crate) fn map_at(address: usize, size: usize) -> bool {
+    map(address, size, MapFlags::FIXED_NOREPLACE) == Some(address)
+}
+
+fn map(address: usize, size: usize, placement: MapFlags) -> Option<usize> {
+    let flags = MapFlags::PRIVATE | MapFlags::NORESERVE | placement;
+    // SAFETY: neither placement replaces an existing mapping.
+    let mapped = unsafe { mmap_anonymous(address as *mut _, size, ProtFlags::READ | ProtFlags::WRITE, flags) };
+    mapped.ok().map(|start| start as usize)
+}
+
+/// Asks for huge pages in `range`, which starts at a page. They are only a speed-up, so a refusal is ignored.
+pub(crate) fn prefer_huge_pages(range: Range<usize>) {
+    if range.len() >= HUGE_PAGE {
+        // SAFETY: this advice changes no contents.
+        let _ = unsafe { madvise(range.start as *mut _, range.len(), Advice::LinuxHugepage) };
+    }
+}
+
+/// Gives the pages of `range` back to the system, and says whether they now read as zero.
+///
+/// # Safety
+/// The range is whole pages of a mapping made here, whose contents nobody needs.
+pub(crate) unsafe fn discard(range: Range<usize>) -> bool {
+    // SAFETY: the caller gives up the contents.
+    unsafe { madvise(range.start as *mut _, range.len(), Advice::LinuxDontNeed) }.is_ok()
+}
+
+pub(crate) fn physical_memory() -> usize {
+    let info = rustix::system::sysinfo();
+    info.totalram as usize * info.mem_unit as usize
+}
+
+pub(crate) fn has_several_cpus() -> bool {
+    rustix::thread::sched_getaffinity(None).map_or(true, |cpus| cpus.count() > 1)
+}
+
+/// Says whether [`fence_all_threads`] may be used.
+pub(crate) fn register_membarrier() -> bool {
+    membarrier(MembarrierCommand::RegisterPrivateExpedited).is_ok()
+}
+
+/// Makes every thread of the process execute a full fence.
+#[cfg_attr(loom, expect(dead_code))]
+pub(crate) fn fence_all_threads() {
+    membarrier(MembarrierCommand::PrivateExpedited).expect("membarrier failed after registration");
+}
+
+/// Sleeps while `word` is `expected`. It may return early.
+#[cfg_attr(loom, expect(dead_code))]
+pub(crate) fn futex_wait(word: &AtomicU32, expected: u32, timeout: Option<Duration>) {
+    let timeout = timeout.and_then(|timeout| futex::Timespec::try_from(timeout).ok());
+    // Each possible error (the word changed, the time ran out, a signal came) only means "look again".
+    let _ = futex::wait(word, futex::Flags::PRIVATE, expected, timeout.as_ref());
+}
+
+/// Wakes the thread that sleeps on `word`.
+#[cfg_attr(loom, expect(dead_code))]
+pub(crate) fn futex_wake(word: &AtomicU32) {
+    futex::wake(word, futex::Flags::PRIVATE, 1).expect("a futex word is always mapped");
 }

@@ -1,0 +1,113 @@
+//! Changing a mark that belongs to a thread: revoking its bias, or inflating its thin lock.
+//!
+//! Everything here runs on behalf of that thread, the owner: it is the caller, or it is stopped.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+
+use crate::sync::safeguard;
+use crate::{Counter, LockState, Mark, ObjectRef, Thread, Token};
+
+/// One thread's wish that another let go of the mark of the requester's [subject](Thread::subject).
+pub(crate) struct Request {
+    pub requester: &'static Thread,
+    /// The requester saw a thin lock. An owner that polls only between its sections would be found unlocked every
+    /// time, and starve the requester, so the object is inflated even then.
+    contended: bool,
+}
+
+impl Request {
+    pub fn revoke(requester: &Thread) -> Self {
+        Self { requester: Thread::at(requester.address()), contended: false }
+    }
+
+    pub fn inflate(requester: &Thread) -> Self {
+        Self { contended: true, ..Self::revoke(requester) }
+    }
+
+    /// The mark may have changed since the requester saw it. If it is now another thread's, it is left alone, and the
+    /// requester asks that one.
+    pub fn serve(&self, owner: &Thread) {
+        let (object, runtime) = (self.requester.subject(), owner.runtime());
+        let mark = object.mark();
+        if mark.is_neutral() && self.contended {
+            runtime.monitors.inflate_unlocked(runtime, object, mark);
+        } else if mark.has_bias_pattern() && !safeguard("check the bias again") {
+            object.set_mark(mark.unbiased());
+        } else {
+            owner.give_up_mark(object);
+        }
+    }
+}
+
+impl Thread {
+    /// If the mark of `object` is this thread's, makes it inflated if the lock is held, and neutral if not.
+    pub(super) fn give_up_mark(&self, object: ObjectRef) {
+        let mark = object.mark();
+        if mark.is_biased_to(self.address(), object.shape().prototype()) {
+            self.count(Counter::Revocations);
+            let mut held = false;
+            self.for_each_outermost_hold(
+                |other| other == object,
+                |_, token| {
+                    held = true;
+                    self.inflate_held(object, mark.unbiased(), token);
+                },
+            );
+            if !held {
+                object.set_mark(mark.unbiased());
+            }
+        } else if mark.state() == (LockState::Thin { owner: self.address() }) {
+            self.with_thin_token(object, |token| self.inflate_held(object, Mark(token.0), token));
+        }
+    }
+
+    /// Gives a held lock a monitor, and rewrites `token`, that of its outermost hold, to release the monitor.
+    pub(super) fn inflate_held(&self, object: ObjectRef, header: Mark, token: &mut Token) {
+        let inflated = self.runtime().monitors.inflate_held(self, object, header);
+        if safeguard("rewrite the token") {
+            *token = Token(inflated.0);
+        }
+    }
+
+    /// Passes `f` the token that holds the neutral mark of `object`, which this thread has thin-locked.
+    pub(super) fn with_thin_token<R>(&self, object: ObjectRef, mut f: impl FnMut(&mut Token) -> R) -> R {
+        let mut result = None;
+        self.visit_holds(|held, token| {
+            if held != object || *token == Token::NOTHING {
+                return ControlFlow::Continue(());
+            }
+            result = Some(f(token));
+            ControlFlow::Break(())
+        });
+        result.expect("a thin lock is missing from its owner's frames")
+    }
+
+    /// Passes `f` the outermost hold of each held object that is `wanted`. The holds of a bias all look alike, so the
+    /// first walk counts them and the second finds the last.
+    pub(super) fn for_each_outermost_hold(
+        &self,
+        wanted: impl Fn(ObjectRef) -> bool,
+        mut f: impl FnMut(ObjectRef, &mut Token),
+    ) {
+        let mut holds_left = HashMap::new();
+        self.visit_holds(|object, _| {
+            if wanted(object) {
+                *holds_left.entry(object).or_insert(0usize) += 1;
+            }
+            ControlFlow::Continue(())
+        });
+        if holds_left.is_empty() {
+            return;
+        }
+        self.visit_holds(|object, token| {
+            if let Some(left) = holds_left.get_mut(&object) {
+                *left -= 1;
+                if *left == 0 {
+                    f(object, token);
+                }
+            }
+            ControlFlow::Continue(())
+        });
+    }
+}
