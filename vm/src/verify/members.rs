@@ -64,15 +64,11 @@ impl Verifier<'_> {
     }
 
     pub(super) fn call(&mut self, invoke: Invoke, reference: &MethodRef) -> Outcome {
-        let constructs = &*reference.name == "<init>" && invoke == Invoke::Special;
-        if reference.name.starts_with('<') && !constructs {
-            return Err(self.invalid(format!("`{}` cannot call `{}`", self.mnemonic(), reference.name)));
-        }
         let callee = self.resolver.call(reference, invoke)?;
         let Callee { method, dispatch, .. } = callee;
         let first = self.top(method.parameters().len())?;
         let mut constructed = None;
-        if constructs {
+        if method.is_constructor() {
             constructed = Some((self.type_at(first), self.check_construction(first, &callee)?));
         } else if invoke != Invoke::Static {
             self.check_call_receiver(first, invoke, &callee)?;
