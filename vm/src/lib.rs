@@ -2,11 +2,18 @@
 
 pub mod bytecode;
 mod class_path;
+mod code;
 mod diagnostic;
+mod exec;
 mod import;
+mod link;
 mod text;
+mod verify;
 
 pub use bytecode::{BinaryOp, ClassDef, Cond, Kind, Storage, UnaryOp};
 pub use class_path::{Added, ClassPath};
+pub use code::{Code, Dispatch, Handler, Inst, Operand, Pc, Reg};
 pub use diagnostic::{Diagnostic, Place, Source, nearest};
+pub use link::{Class, Classes, ContendedOptions, Field, LinkError, LinkErrorKind, Literal, LiteralValue, Method};
 pub use text::{parse_classes, print_class};
+pub use verify::Findings;
