@@ -72,6 +72,12 @@ impl Type {
         PRIMITIVES.iter().find(|row| row.2 == letter).map(|row| Type::Primitive(row.0))
     }
 
+    /// The letter that starts this type in a descriptor.
+    pub fn letter(&self) -> char {
+        let reference = if matches!(self, Type::Array(_)) { b'[' } else { b'L' };
+        PRIMITIVES.iter().find(|row| row.0 == self.storage()).map_or(reference, |row| row.2).into()
+    }
+
     /// The class that boxes this type, if it is primitive.
     pub fn boxed(&self) -> Option<Type> {
         PRIMITIVES.iter().find(|row| row.0 == self.storage()).map(|row| Type::class(row.3))

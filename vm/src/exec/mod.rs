@@ -1,9 +1,35 @@
-//! What execution keeps for each method.
+//! Running programs: threads and their stacks, the interpreter, natives, and the way to a compiler.
 
-/// What execution keeps for each method.
-#[derive(Default)]
-pub struct MethodState {}
+mod arch;
+mod compiler;
+mod exceptions;
+mod heap;
+mod initialize;
+mod interpreter;
+mod launch;
+mod natives;
+mod objects;
+mod profile;
+mod spawn;
+mod thread;
+mod tiering;
+mod vm;
+mod walk;
 
-pub(crate) fn interpreter_entry() -> usize {
-    0
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub(crate) use arch::interpreter_entry;
+pub use compiler::{CompiledExit, Compiler, FrameImage, Scope, ScopeLock};
+pub use exceptions::Thrown;
+pub use launch::LaunchError;
+pub use natives::Intrinsic;
+pub use profile::{LockStates, Profile};
+pub use thread::JavaThread;
+pub use tiering::MethodState;
+pub use vm::{Options, Output, StartError, Vm};
+
+/// Locks one of this module's mutexes. None is held across a safepoint, so waiting for one delays no
+/// collection for long.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

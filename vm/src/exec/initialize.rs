@@ -1,0 +1,124 @@
+//! Class initialization, by the procedure of JLS 12.4.2.
+
+use std::sync::{Condvar, Mutex, PoisonError};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::exceptions::IN_INITIALIZER;
+use super::{heap, locked};
+use crate::bytecode::Constant;
+use crate::{Class, JavaThread, LinkErrorKind, LiteralValue, Thrown};
+
+/// The classes whose initialization has begun and not succeeded.
+#[derive(Default)]
+pub(super) struct Initializations {
+    states: Mutex<FxHashMap<&'static Class, State>>,
+    /// Signalled whenever a class leaves `Running`.
+    changed: Condvar,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    /// On the thread with this id.
+    Running(u64),
+    Failed,
+}
+
+impl JavaThread {
+    /// Initializes the class, or waits while another thread does. It returns at once if this
+    /// thread is already doing so. A safepoint.
+    #[inline]
+    pub fn initialize(&self, class: &'static Class) -> Result<(), Thrown> {
+        if class.is_initialized() || self.state().initializing.get() == class.address() {
+            return Ok(());
+        }
+        self.initialize_slow(class)
+    }
+
+    #[cold]
+    fn initialize_slow(&self, class: &'static Class) -> Result<(), Thrown> {
+        let Initializations { states, changed } = &self.vm().initializations;
+        let mine = State::Running(self.runtime().id());
+        loop {
+            let mut known = locked(states);
+            let state = known.get(class).copied();
+            match state {
+                None if class.is_initialized() => return Ok(()),
+                None => {
+                    known.insert(class, mine);
+                    break;
+                }
+                Some(state) if state == mine => return Ok(()),
+                Some(State::Failed) => {
+                    drop(known);
+                    let error = LinkErrorKind::NoClassDefFound.because(format!("Could not initialize class {class}"));
+                    return Err(self.throw_link_error(&error));
+                }
+                Some(State::Running(_)) => {
+                    drop(known);
+                    self.runtime().blocked(|| {
+                        let waited = changed.wait_while(locked(states), |known| known.get(class).copied() == state);
+                        drop(waited.unwrap_or_else(PoisonError::into_inner));
+                    });
+                }
+            }
+        }
+
+        let outer = self.state().initializing.replace(class.address());
+        let outcome = self.run_initializers(class);
+        self.state().initializing.set(outer);
+        if outcome.is_ok() {
+            class.mark_initialized();
+            locked(states).remove(class);
+        } else {
+            locked(states).insert(class, State::Failed);
+        }
+        changed.notify_all();
+        outcome
+    }
+
+    fn run_initializers(&self, class: &'static Class) -> Result<(), Thrown> {
+        self.set_constant_fields(class)?;
+        if !class.is_interface() {
+            class.superclass().map_or(Ok(()), |superclass| self.initialize(superclass))?;
+            self.initialize_interfaces(class, &mut FxHashSet::default())?;
+        }
+        let Some(initializer) = class.initializer() else { return Ok(()) };
+        self.call(initializer, &[]).map(drop).map_err(|thrown| {
+            let error = self.vm().classes().library("java.lang.Error");
+            let is_error = self.pending().is_some_and(|exception| Class::of(exception).is_subtype_of(error));
+            if is_error { thrown } else { self.wrap_pending(IN_INITIALIZER) }
+        })
+    }
+
+    /// Initializes the superinterfaces that give an instance method a body, each after its own.
+    fn initialize_interfaces(&self, class: &Class, seen: &mut FxHashSet<usize>) -> Result<(), Thrown> {
+        for &interface in class.interfaces() {
+            if seen.insert(interface.address()) {
+                self.initialize_interfaces(interface, seen)?;
+                if interface.methods().iter().any(|method| !method.is_abstract() && !method.is_static()) {
+                    self.initialize(interface)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn set_constant_fields(&self, class: &'static Class) -> Result<(), Thrown> {
+        for field in class.fields().iter().filter(|field| field.is_static()) {
+            let bits = match &field.def.value {
+                Some(Constant::String(units)) => {
+                    self.literal(self.vm().classes().literal(LiteralValue::String(units.clone())))?.bits()
+                }
+                Some(Constant::Int(value)) => *value as u64,
+                Some(Constant::Long(value)) => *value as u64,
+                Some(Constant::Float(bits)) => u64::from(*bits),
+                Some(Constant::Double(bits)) => *bits,
+                _ => continue,
+            };
+            // SAFETY: the field is static, and its declared value has its type.
+            unsafe { heap::store_static(field.storage, field.address(), bits, false) };
+        }
+        Ok(())
+    }
+}

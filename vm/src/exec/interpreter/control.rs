@@ -1,0 +1,225 @@
+//! The handlers of jumps, calls and returns. Calls and back edges poll, and feed the compile triggers.
+
+use std::ptr;
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+
+use super::Frame;
+use super::encode::initialized;
+use super::op::{Op, Reason, Step, Stop, op, or_slow, specialize};
+use crate::exec::natives::{Action, Pure};
+use crate::{Class, Code, Cond, Dispatch, Inst, JavaThread, Kind, Method, Operand, Pc, Reg};
+
+/// How many arguments an op has room for. A call with more reads the others from its instruction.
+const INLINE_ARGUMENTS: usize = 3;
+
+pub(super) fn jump(pc: Pc, target: Pc, profiled: bool) -> Op {
+    let op =
+        specialize!(PROFILED = profiled, specialize!(BACK = target <= pc, op!(|step| take::<PROFILED, BACK>(step))));
+    Op { target: distance(pc, target), ..op }
+}
+
+pub(super) fn branch(cond: Cond, kind: Kind, right: Operand, pc: Pc, target: Pc, profiled: bool) -> Op {
+    macro_rules! testing {
+        () => {
+            op!(|step| {
+                let is_taken =
+                    COND.eval(if WIDE { Kind::Long } else { Kind::Int }, step.source(0), step.right(IMMEDIATE));
+                if PROFILED {
+                    step.site().saw_branch(is_taken);
+                }
+                if is_taken {
+                    keep_branch();
+                    take::<PROFILED, BACK>(step)
+                } else {
+                    step.next()
+                }
+            })
+        };
+    }
+    let op = specialize!(
+        COND: Cond[Eq Ne Lt Ge Gt Le] = cond,
+        specialize!(
+            WIDE = kind != Kind::Int,
+            specialize!(
+                IMMEDIATE = matches!(right, Operand::Imm(_)),
+                specialize!(PROFILED = profiled, specialize!(BACK = target <= pc, testing!()))
+            )
+        )
+    );
+    Op { target: distance(pc, target), ..op }
+}
+
+pub(super) fn switch(inst: &'static Inst, pc: Pc, profiled: bool) -> Op {
+    specialize!(
+        PROFILED = profiled,
+        op!(|step| {
+            let Inst::Switch { cases, default, .. } = step.data() else { std::hint::unreachable_unchecked() };
+            let case = find_case(cases, step.source(0) as i32);
+            if PROFILED {
+                step.site().saw_case(case);
+            }
+            let bytes = distance(step.op().immediate as Pc, cases.get(case).map_or(*default, |case| case.1));
+            let target = step.offset(bytes as isize);
+            if bytes <= 0 { back_edge::<PROFILED>(target) } else { target.go() }
+        })
+    )
+    .immediate(pc as i32)
+    .data(ptr::from_ref(inst) as u64)
+}
+
+pub(super) fn call(
+    code: &Code,
+    inst: &'static Inst,
+    dispatch: Dispatch,
+    method: &'static Method,
+    profiled: bool,
+) -> Op {
+    if let Some(&Action::Pure(function)) = method.native().map(|native| &native.action) {
+        return op!(|step| {
+            let function = std::mem::transmute::<usize, Pure>(step.op().data as usize);
+            step.give(function(step.source(0), step.source(1)))
+        })
+        .data(function as usize as u64);
+    }
+    macro_rules! calling {
+        (|$step:ident| $target:expr) => {
+            specialize!(
+                PROFILED = profiled,
+                specialize!(
+                    MANY = method.parameters().len() > INLINE_ARGUMENTS,
+                    op!(|$step| enter::<PROFILED, MANY>($step, or_slow!($step, $target)))
+                )
+            )
+        };
+    }
+    let op = match dispatch {
+        Dispatch::Direct if method.is_static() => {
+            calling!(|step| initialized(step.named::<Method>().owner).map(|_| step.named()))
+        }
+        Dispatch::Direct => calling!(|step| step.object(0).map(|_| step.named())),
+        Dispatch::Virtual => calling!(|step| receiver::<PROFILED>(step).map(|it| override_in(it, step.named()))),
+        Dispatch::Interface => calling!(|step| receiver::<PROFILED>(step).and_then(|it| cached_in(it, step.named()))),
+    };
+    op.naming(method.address()).immediate(Frame::stride(code) as i32).data(ptr::from_ref(inst) as u64)
+}
+
+/// Without a result it passes on whatever its source holds, to the caller's spare register.
+pub(super) fn return_() -> Op {
+    op!(|step| {
+        let caller = step.frame.caller();
+        Step::new(caller.op(), caller, step.thread).give(step.source(0))
+    })
+}
+
+fn distance(from: Pc, to: Pc) -> i32 {
+    (to as i32 - from as i32) * size_of::<Op>() as i32
+}
+
+/// Stops the optimizer from choosing the next op with a conditional move, which cannot be predicted.
+#[inline(always)]
+fn keep_branch() {
+    // SAFETY: there is no instruction.
+    unsafe { std::arch::asm!("", options(nomem, nostack, preserves_flags)) }
+}
+
+/// The index of the case for `value`, or the number of cases.
+#[inline(always)]
+fn find_case(cases: &[(i32, Pc)], value: i32) -> usize {
+    let if_dense = cases.first().map_or(0, |first| value.wrapping_sub(first.0) as usize);
+    if cases.get(if_dense).is_some_and(|case| case.0 == value) { if_dense } else { search_cases(cases, value) }
+}
+
+#[inline(never)]
+fn search_cases(cases: &[(i32, Pc)], value: i32) -> usize {
+    cases.binary_search_by_key(&value, |case| case.0).unwrap_or(cases.len())
+}
+
+/// # Safety
+/// The op is a jump, and has a site if `PROFILED`.
+#[inline(always)]
+unsafe fn take<const PROFILED: bool, const BACK: bool>(step: Step) -> Stop {
+    let target = step.offset(step.op().target as isize);
+    // SAFETY: all the ops of a body have sites, or none does.
+    if BACK { unsafe { back_edge::<PROFILED>(target) } } else { target.go() }
+}
+
+/// # Safety
+/// The op has a site if `PROFILED`.
+#[inline(always)]
+unsafe fn back_edge<const PROFILED: bool>(header: Step) -> Stop {
+    // SAFETY: promised by the caller, and a body with sites has the tiering that owns them.
+    let is_hot = PROFILED
+        && unsafe { header.frame.body().tiering.as_ref().unwrap_unchecked().count_back_edge(&header.site().loop_fuel) };
+    if is_hot || header.thread.runtime().poll_pending() {
+        std::hint::cold_path();
+        return header.stop(Reason::BackEdge);
+    }
+    header.go()
+}
+
+/// # Safety
+/// The op has a site if `PROFILED`.
+#[inline(always)]
+unsafe fn receiver<const PROFILED: bool>(step: Step) -> Option<&'static Class> {
+    let class = Class::of(step.object(0)?);
+    if PROFILED {
+        // SAFETY: promised by the caller.
+        unsafe { step.site() }.saw_class(class);
+    }
+    Some(class)
+}
+
+/// [`Class::select`] for a method that `class` inherits from a class. The result may be abstract.
+///
+/// # Safety
+/// The verifier chose [`Dispatch::Virtual`] for `method`, and `class` is the receiver's.
+#[inline(always)]
+unsafe fn override_in(class: &Class, method: &Method) -> &'static Method {
+    let vtable = (class.address() + Class::VTABLE as usize) as *const AtomicU32;
+    // SAFETY: the class has this slot. Relaxed, because it was filled before the class was shared.
+    unsafe { Method::from_address((*vtable.add(method.vtable_index() as usize)).load(Relaxed) as usize) }
+}
+
+/// [`Class::select`] for a method of an interface, if the answer is in the cache.
+#[inline(always)]
+fn cached_in(class: &Class, method: &Method) -> Option<&'static Method> {
+    let cache = (class.address() + Class::INTERFACE_CACHE as usize) as *const AtomicU64;
+    // SAFETY: every class has this slot. Relaxed, because an entry holds its own key.
+    let entry = unsafe { (*cache.add(method.cache_slot() as usize)).load(Relaxed) };
+    // SAFETY: the low half of an entry is a method's address.
+    ((entry >> 32) as usize == method.address()).then(|| unsafe { Method::from_address(entry as u32 as usize) })
+}
+
+/// Pushes a frame for `method` and goes to its first op.
+///
+/// # Safety
+/// The op was encoded by [`call`], and `method` is its target.
+#[inline(always)]
+unsafe fn enter<const PROFILED: bool, const MANY: bool>(step: Step, method: &'static Method) -> Stop {
+    let body = or_slow!(step, method.state.body.get());
+    let callee = step.frame.above(step.op().immediate as usize);
+    if step.thread.is_past_stack_limit(callee.registers()) {
+        return step.slow();
+    }
+    // A surplus argument is junk in a register that is dead, or in the free space beyond the frame.
+    for index in 0..INLINE_ARGUMENTS {
+        callee.set(index as Reg, step.source(index));
+    }
+    // SAFETY: `call` stored the instruction's address.
+    if MANY && let Inst::Call { args, .. } = unsafe { step.data() } {
+        for (index, &register) in args.iter().enumerate().skip(INLINE_ARGUMENTS) {
+            callee.set(index as Reg, step.frame.get(register));
+        }
+    }
+    step.save();
+    callee.open(body, step.frame);
+    // SAFETY: the callee is now the innermost frame, at its first op.
+    let first = unsafe { Step::new(body.ops.as_ptr(), callee, step.thread) };
+    let is_hot = PROFILED
+        && (body.tiering.as_ref().is_some_and(|tiering| tiering.count_call()) || method.compiled_entry().is_some());
+    if is_hot || step.thread.runtime().poll_pending() {
+        std::hint::cold_path();
+        return (callee, Reason::Entered);
+    }
+    first.go()
+}

@@ -1,0 +1,50 @@
+//! The interpreter.
+//!
+//! Each instruction of a method's register code becomes one [`Op`], which starts with the address of
+//! a handler specialized for it. A handler does the common case and jumps straight to the next one.
+//! It never reaches a safepoint: for anything that may (throwing, refilling the allocation buffer,
+//! blocking, natives, compiled code) it stops, and the driver does the work with the frame visible
+//! to stack walks. Interpreted calls and returns only push and pop [`Frame`]s.
+
+mod control;
+mod driver;
+mod encode;
+mod frame;
+mod op;
+mod slow;
+
+pub(super) use frame::Frame;
+
+use super::tiering::Tiering;
+use crate::{Code, JavaThread, Method, Thrown};
+use op::Op;
+
+/// A method made ready to interpret.
+pub(super) struct Body {
+    pub(super) method: &'static Method,
+    pub(super) code: &'static Code,
+    ops: Box<[Op]>,
+    pub(super) tiering: Option<Tiering>,
+}
+
+impl JavaThread {
+    /// The body of a method that is not native, verified and encoded on first use.
+    #[inline]
+    fn body(&self, method: &'static Method) -> Result<&'static Body, Thrown> {
+        match method.state.body.get() {
+            Some(body) => Ok(body),
+            None => self.body_slow(method),
+        }
+    }
+
+    #[cold]
+    fn body_slow(&self, method: &'static Method) -> Result<&'static Body, Thrown> {
+        let vm = self.vm();
+        let code = method.code(vm.classes()).map_err(|error| self.throw_link_error(error))?;
+        Ok(method.state.body.get_or_init(|| {
+            let tiering = vm.compiler().map(|_| Tiering::new(code, vm.options().compile_threshold));
+            let ops = encode::encode(code, tiering.as_ref().map(|tiering| &tiering.profile));
+            Box::new(Body { method, code, ops, tiering })
+        }))
+    }
+}

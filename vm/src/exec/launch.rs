@@ -1,0 +1,149 @@
+//! Finding and running `main`, and the end of the program.
+
+use std::cell::Cell;
+use std::io;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::heap;
+use crate::bytecode::{Flags, Type};
+use crate::{Class, JavaThread, LinkError, LinkErrorKind, Method, Thrown, Vm};
+
+pub(super) const THREAD: &str = "java.lang.Thread";
+
+/// Why a program did not start. It displays as the launcher's message.
+#[derive(Debug, thiserror::Error)]
+pub enum LaunchError {
+    /// The main class is not on the class path.
+    #[error("Error: Could not find or load main class {0}\nCaused by: java.lang.ClassNotFoundException: {0}")]
+    NoMainClass(String),
+    /// The main class or its `main` is unusable.
+    #[error("{}", .0.diagnostic)]
+    Unusable(Box<LinkError>),
+    /// The main class has no `main`.
+    #[error(
+        "Error: Main method not found in class {0}, please define the main method as:\n   \
+         public static void main(String[] args)"
+    )]
+    NoMainMethod(String),
+    /// `main` is an instance method, and there is no way to make the instance.
+    #[error("Error: no non-private zero argument constructor found in concrete class {0}")]
+    NoConstructor(String),
+    /// The OS refused the main thread.
+    #[error("Error: could not start the main thread: {0}")]
+    NoThread(#[from] io::Error),
+    /// [`Vm::run_main`] was called before.
+    #[error("Error: this VM has already run a program")]
+    AlreadyLaunched,
+}
+
+/// How far the program has come.
+#[derive(Default)]
+pub(super) struct Ending {
+    /// Relaxed, as it guards no data.
+    is_launched: AtomicBool,
+    /// The first status to be set wins.
+    status: OnceLock<i32>,
+}
+
+impl Ending {
+    pub(super) fn is_launched(&self) -> bool {
+        self.is_launched.load(Relaxed)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Main {
+    class: &'static Class,
+    method: &'static Method,
+    /// Present if `main` is an instance method.
+    constructor: Option<&'static Method>,
+}
+
+impl Vm {
+    /// Runs a program on new threads, and returns its exit status once the last thread that is no
+    /// daemon ends or one calls `System.exit`. Other threads may still run then, but cannot write.
+    pub fn run_main(&'static self, class: &str, arguments: &[String]) -> Result<i32, LaunchError> {
+        let main = self.find_main(class)?;
+        if self.ending.is_launched.swap(true, Relaxed) {
+            return Err(LaunchError::AlreadyLaunched);
+        }
+        let arguments = arguments.to_vec();
+        self.spawn(None, 0, move |thread| {
+            let status = thread.be_main(main, &arguments).unwrap_or(1);
+            let _ = self.ending.status.set(status);
+        })?;
+        Ok(*self.ending.status.wait())
+    }
+
+    pub(super) fn has_ended(&self) -> bool {
+        self.ending.status.get().is_some()
+    }
+
+    fn find_main(&self, name: &str) -> Result<Main, LaunchError> {
+        let unusable = |error: LinkError| LaunchError::Unusable(Box::new(error));
+        let class = self.classes().load(name).map_err(|error| match self.classes().class_path().find(name) {
+            Ok(None) if error.kind == LinkErrorKind::NoClassDefFound => LaunchError::NoMainClass(name.to_owned()),
+            _ => unusable(error),
+        })?;
+        let find = |owner: &'static Class, name: &str, parameters: &[Type]| {
+            owner.methods_named(name).iter().copied().find(|method| {
+                let signature = method.signature();
+                *signature.parameters == *parameters
+                    && signature.result.is_none()
+                    && !method.def.flags.has(Flags::PRIVATE)
+            })
+        };
+        let choices: [&[Type]; 2] = [&[Type::class("java.lang.String").array()], &[]];
+        let method = choices
+            .into_iter()
+            .find_map(|parameters| class.ancestry().find_map(|owner| find(owner, "main", parameters)))
+            .ok_or_else(|| LaunchError::NoMainMethod(name.to_owned()))?;
+        let constructor = find(class, "<init>", &[]).filter(|_| !method.is_static() && !class.is_abstract());
+        if !method.is_static() && constructor.is_none() {
+            return Err(LaunchError::NoConstructor(name.to_owned()));
+        }
+        method.code(self.classes()).map_err(|error| unusable(error.clone()))?;
+        Ok(Main { class, method, constructor })
+    }
+}
+
+impl JavaThread {
+    /// The life of the main thread; `None` if the library could not report what went wrong.
+    fn be_main(&self, main: Main, arguments: &[String]) -> Option<i32> {
+        self.set_aside_out_of_memory().ok()?;
+        let thread_object = &self.state().thread_object;
+        self.initialize(self.vm().classes().library(THREAD)).ok()?;
+        thread_object.set(self.call_thread_method("attachMain", &[self.runtime().address() as u64]).ok()?);
+        let uncaught = self.call_main(main, arguments).err().map(|_| self.take_pending());
+        Some(self.call_thread_method("finishMain", &[thread_object.get(), heap::bits_of(uncaught)]).ok()? as i32)
+    }
+
+    fn call_main(&self, main: Main, arguments: &[String]) -> Result<u64, Thrown> {
+        self.initialize(main.class)?;
+        let slots = [Cell::new(0), Cell::new(self.new_string_array(arguments)?.bits())];
+        let Some(constructor) = main.constructor else { return self.call(main.method, &[slots[1].get()]) };
+        self.with_roots(&slots, || {
+            slots[0].set(self.allocate(main.class)?.bits());
+            self.call(constructor, &[slots[0].get()])
+        })?;
+        self.call(main.method, &slots.map(Cell::into_inner))
+    }
+
+    /// Calls one of the entry points that `java.lang.Thread` has for the VM. No safepoint comes first.
+    pub(super) fn call_thread_method(&self, name: &str, arguments: &[u64]) -> Result<u64, Thrown> {
+        let method = self.vm().classes().library(THREAD).method(name);
+        self.call(method.unwrap_or_else(|| panic!("the built-in library lacks {THREAD}.{name}")), arguments)
+    }
+
+    /// Ends the program, and leaves this thread blocked for good with the locks that it holds.
+    pub(super) fn halt(&self, status: i32) -> ! {
+        let ending = &self.vm().ending;
+        self.runtime().blocked(|| {
+            let _ = ending.status.set(status);
+            loop {
+                std::thread::park();
+            }
+        })
+    }
+}

@@ -1,0 +1,118 @@
+//! The natives of monitors, threads, text and the process.
+
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use mbvm_runtime::{NotOwner, Thread, WaitError};
+
+use super::{Call, Outcome};
+use crate::exec::arch;
+use crate::exec::exceptions::ILLEGAL_MONITOR_STATE;
+use crate::{Method, Output};
+
+pub(super) fn identity_hash(call: &Call) -> Outcome {
+    Ok(call.nullable(0).map_or(0, |object| call.thread.runtime().identity_hash(object).into()))
+}
+
+/// Throws unless the thread owned the monitor.
+pub(super) fn owned(call: &Call, result: Result<(), NotOwner>) -> Outcome {
+    let refuse = |_| call.thread.throw_new(ILLEGAL_MONITOR_STATE, Some("current thread is not owner"));
+    result.map(|()| 0).map_err(refuse)
+}
+
+pub(super) fn wait(call: &Call) -> Outcome {
+    match call.thread.runtime().wait(call.object(0)?, timeout(call, 1)) {
+        Err(WaitError::NotOwner) => owned(call, Err(NotOwner)),
+        result => Ok(result.is_ok().into()),
+    }
+}
+
+/// An argument in nanoseconds, where a negative one means no limit.
+pub(super) fn timeout(call: &Call, index: usize) -> Option<Duration> {
+    (call.bits(index) as i64 >= 0).then(|| Duration::from_nanos(call.bits(index)))
+}
+
+/// The thread record whose handle is the first argument.
+pub(super) fn record(call: &Call) -> &'static Thread {
+    // SAFETY: the library passes only handles that it was given, and records are never freed.
+    unsafe { &*(call.bits(0) as *const Thread) }
+}
+
+/// The method whose handle is the first argument.
+pub(super) fn method(call: &Call) -> &'static Method {
+    // SAFETY: the library passes only handles from a backtrace, and methods are immortal.
+    unsafe { &*(call.bits(0) as *const Method) }
+}
+
+pub(super) fn start_thread(call: &Call) -> Outcome {
+    let vm = call.thread.vm();
+    let started = vm.spawn(call.nullable(0), call.bits(1) as usize, |thread| {
+        let arguments = [thread.state().thread_object.get(), thread.runtime().address() as u64];
+        // The Java side reports every exception that it can; nobody is left to tell about another.
+        let _ = thread.call_thread_method("runStarted", &arguments);
+    });
+    Ok(started.is_ok().into())
+}
+
+pub(super) fn is_interrupted(call: &Call) -> Outcome {
+    Ok(if call.flag(1) { record(call).take_interrupt() } else { record(call).is_interrupted() }.into())
+}
+
+pub(super) fn nano_time() -> u64 {
+    static ORIGIN: OnceLock<Instant> = OnceLock::new();
+    // Programs use 0 for "never", so the clock starts well past it, as it does on other VMs.
+    (ORIGIN.get_or_init(Instant::now).elapsed() + Duration::from_secs(1 << 20)).as_nanos() as u64
+}
+
+pub(super) fn processors() -> u64 {
+    static COUNT: OnceLock<usize> = OnceLock::new();
+    *COUNT.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from)) as u64
+}
+
+pub(super) fn free_memory(call: &Call) -> Outcome {
+    let usage = call.thread.vm().runtime().heap_usage();
+    Ok(usage.committed.saturating_sub(usage.used) as u64)
+}
+
+pub(super) fn write(call: &Call) -> Outcome {
+    let (start, length) = (call.int(2) as usize, call.int(3) as usize);
+    // SAFETY: the bytes are copied before the next safepoint. A racing store changes only the output.
+    let bytes = unsafe { &*call.object(1)?.bytes() }[start..][..length].to_vec();
+    let vm = call.thread.vm();
+    let to_stderr = call.int(0) == 2 || vm.options().output == Output::AllToStderr;
+    // Threads that outlive the program must not write into the reports that follow it.
+    Ok(call.thread.runtime().blocked(|| !vm.has_ended() && arch::write_all(to_stderr, &bytes).is_ok()).into())
+}
+
+pub(super) fn properties(call: &Call) -> Outcome {
+    let pairs = &call.thread.vm().options().properties;
+    let texts: Vec<&str> = pairs.iter().flat_map(|(key, value)| [key.as_str(), value]).collect();
+    Ok(call.thread.new_string_array(&texts)?.bits())
+}
+
+pub(super) fn environment(call: &Call) -> Outcome {
+    let value = std::env::var_os(call.text(0)?);
+    call.string(value.as_deref().map(|value| value.to_string_lossy()).as_deref())
+}
+
+pub(super) fn shortest_decimal(call: &Call) -> Outcome {
+    let value = f64::from_bits(call.bits(0));
+    call.string(Some(&if call.flag(1) { format!("{:e}", value as f32) } else { format!("{value:e}") }))
+}
+
+pub(super) fn parse_decimal(call: &Call) -> Outcome {
+    let text = call.text(0)?;
+    let value = if call.flag(1) { text.parse::<f32>().map(f64::from) } else { text.parse() };
+    Ok(value.unwrap_or(f64::NAN).to_bits())
+}
+
+pub(super) fn character_kind(code_point: u32) -> u64 {
+    let Some(it) = char::from_u32(code_point) else { return 0 };
+    let properties = [it.is_alphabetic(), it.is_numeric(), it.is_uppercase(), it.is_lowercase()];
+    (0..).zip(properties).map(|(bit, has)| u64::from(has) << bit).sum()
+}
+
+pub(super) fn change_case(call: &Call) -> Outcome {
+    let it = char::from_u32(call.int(0) as u32).unwrap_or(char::REPLACEMENT_CHARACTER);
+    call.string(Some(&if call.flag(1) { it.to_uppercase().to_string() } else { it.to_lowercase().to_string() }))
+}

@@ -1,0 +1,111 @@
+//! The OS threads that Java threads run on. One that has finished waits a moment for another to run,
+//! which saves the system calls and page faults of a new thread and its stacks.
+
+use std::collections::VecDeque;
+use std::io;
+use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::Duration;
+
+use mbvm_runtime::{ObjectRef, Thread};
+
+use super::arch::{self, StackMemory};
+use super::locked;
+use crate::{JavaThread, Vm};
+
+/// Room past the interpreter stack's limit: the largest frame twice, and 1 MiB of rebuilt frames.
+pub(super) const FRAME_SLACK: usize = 2 << 20;
+/// Room past the native stack's limit, for the VM's own work and for what precedes the thread's first frame.
+const NATIVE_SLACK: usize = (512 + 64) << 10;
+/// The least stack size, whatever a program asks for.
+const LEAST_STACK: usize = 64 << 10;
+
+const MOST_IDLE: usize = 64;
+const IDLE_TIME: Duration = Duration::from_secs(1);
+
+/// The OS threads that wait for work. All have the default stack size.
+#[derive(Default)]
+pub(super) struct IdleThreads {
+    queue: Mutex<Queue>,
+    has_job: Condvar,
+}
+
+/// There are never more jobs than waiting threads.
+#[derive(Default)]
+struct Queue {
+    waiting: usize,
+    jobs: VecDeque<Job>,
+}
+
+struct Job {
+    record: &'static Thread,
+    body: Box<dyn FnOnce(&JavaThread) + Send>,
+}
+
+impl Vm {
+    /// Runs `body` as a new Java thread. A `stack_size` of 0 asks for the default. No safepoint.
+    pub(super) fn spawn(
+        &'static self,
+        thread_object: Option<ObjectRef>,
+        stack_size: usize,
+        body: impl FnOnce(&JavaThread) + Send + 'static,
+    ) -> io::Result<()> {
+        let record = JavaThread::create(self, thread_object);
+        let job = Job { record, body: Box::new(body) };
+        let pool = (stack_size == 0).then_some(&self.idle_threads);
+        let unclaimed = match pool {
+            Some(pool) => pool.offer(job),
+            None => Some(job),
+        };
+        let Some(job) = unclaimed else { return Ok(()) };
+        let stack_size = if stack_size == 0 { self.options().stack_size } else { stack_size };
+        start_os_thread(job, stack_size.max(LEAST_STACK), pool).inspect_err(|_| record.release())
+    }
+}
+
+fn start_os_thread(job: Job, stack_size: usize, pool: Option<&'static IdleThreads>) -> io::Result<()> {
+    // A frame of registers is about twice the size of one of HotSpot's, and as many should fit.
+    let frame_bytes = stack_size.saturating_mul(2);
+    let memory = StackMemory::new(frame_bytes.saturating_add(FRAME_SLACK))?;
+    let work = move || {
+        let memory = memory;
+        let native_limit = arch::stack_pointer() - stack_size;
+        let mut next = Some(job);
+        while let Some(Job { record, body }) = next {
+            // SAFETY: `JavaThread::create` made the record, for this thread to run.
+            let thread = unsafe { JavaThread::from_runtime(record) };
+            thread.state().stack_free.set(memory.start);
+            thread.state().stack_limit.set(memory.start.wrapping_add(frame_bytes / size_of::<u64>()));
+            record.start(native_limit);
+            body(thread);
+            record.release();
+            next = pool.and_then(IdleThreads::wait_for_job);
+        }
+    };
+    std::thread::Builder::new().stack_size(stack_size + NATIVE_SLACK).spawn(work).map(drop)
+}
+
+impl IdleThreads {
+    /// Gives the job to a waiting thread, or back to the caller.
+    fn offer(&self, job: Job) -> Option<Job> {
+        let mut queue = locked(&self.queue);
+        if queue.jobs.len() == queue.waiting {
+            return Some(job);
+        }
+        queue.jobs.push_back(job);
+        drop(queue);
+        self.has_job.notify_one();
+        None
+    }
+
+    fn wait_for_job(&self) -> Option<Job> {
+        let mut queue = locked(&self.queue);
+        if queue.waiting >= MOST_IDLE {
+            return None;
+        }
+        queue.waiting += 1;
+        let waited = self.has_job.wait_timeout_while(queue, IDLE_TIME, |queue| queue.jobs.is_empty());
+        let (mut queue, _) = waited.unwrap_or_else(PoisonError::into_inner);
+        queue.waiting -= 1;
+        queue.jobs.pop_front()
+    }
+}

@@ -1,0 +1,117 @@
+//! The VM: its options, and what its threads share.
+
+use std::sync::OnceLock;
+
+pub use mbvm_runtime::StartError;
+use mbvm_runtime::{Config, Root, Runtime};
+
+use super::initialize::Initializations;
+use super::objects::KnownFields;
+use super::spawn::IdleThreads;
+use super::{exceptions, launch};
+use crate::{ClassPath, Classes, Compiler, ContendedOptions};
+
+/// How to run a program. The runtime's [`Config`] covers the heap and the locks.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The calls after which a method is compiled, where ten back edges count as one. With 0 it is
+    /// compiled before it first runs.
+    pub compile_threshold: u32,
+    /// Whether a hot loop moves to compiled code while it runs.
+    pub osr: bool,
+    /// The bytes of stack for a thread that names no size of its own.
+    pub stack_size: usize,
+    /// Whether `assert` is checked outside the library.
+    pub assertions: bool,
+    /// System properties. The last value of a key wins.
+    pub properties: Vec<(String, String)>,
+    /// Where the program's output goes.
+    pub output: Output,
+    /// How `@Contended` is honoured.
+    pub contended: ContendedOptions,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            compile_threshold: 2000,
+            osr: true,
+            stack_size: 1 << 20,
+            assertions: false,
+            properties: Vec::new(),
+            output: Output::Standard,
+            contended: ContendedOptions::default(),
+        }
+    }
+}
+
+/// Where `System.out` and `System.err` go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Output {
+    /// To the process's standard output and standard error.
+    Standard,
+    /// Both to standard error, which leaves standard output to a report.
+    AllToStderr,
+}
+
+/// One virtual machine, which runs one program. It is never freed.
+pub struct Vm {
+    options: Options,
+    runtime: &'static Runtime,
+    classes: Classes,
+    compiler: OnceLock<&'static dyn Compiler>,
+    pub(super) known_fields: KnownFields,
+    /// Thrown when there is no room even for a new `OutOfMemoryError`.
+    pub(super) spare_out_of_memory: Root,
+    pub(super) initializations: Initializations,
+    pub(super) idle_threads: IdleThreads,
+    pub(super) ending: launch::Ending,
+}
+
+impl Vm {
+    /// Reserves a heap. It is quickest while the process has a single thread.
+    pub fn new(options: Options, config: Config, class_path: ClassPath) -> Result<&'static Vm, StartError> {
+        let runtime = Runtime::new(config)?;
+        let created_by_vm = [exceptions::RAISED, &[launch::THREAD]].concat();
+        let classes = Classes::new(runtime, class_path, options.contended, &created_by_vm);
+        Ok(Box::leak(Box::new(Vm {
+            options,
+            runtime,
+            known_fields: KnownFields::of(&classes),
+            classes,
+            compiler: OnceLock::new(),
+            spare_out_of_memory: runtime.new_root(),
+            initializations: Initializations::default(),
+            idle_threads: IdleThreads::default(),
+            ending: launch::Ending::default(),
+        })))
+    }
+
+    /// Adds the second tier, before [`Vm::run_main`]. Without one, the interpreter records no profile.
+    ///
+    /// # Panics
+    /// If the VM already has a compiler, or has been launched.
+    pub fn set_compiler(&self, compiler: &'static dyn Compiler) {
+        assert!(!self.ending.is_launched() && self.compiler.set(compiler).is_ok(), "too late to set a compiler");
+    }
+
+    /// Its classes.
+    pub fn classes(&self) -> &Classes {
+        &self.classes
+    }
+
+    /// Its heap, locks and threads.
+    pub fn runtime(&self) -> &'static Runtime {
+        self.runtime
+    }
+
+    /// The options that it was made with.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    #[inline]
+    pub(super) fn compiler(&self) -> Option<&'static dyn Compiler> {
+        self.compiler.get().copied()
+    }
+}
