@@ -1,0 +1,94 @@
+//! What the user may switch and tune in the compiler.
+
+/// The compiler's switches. Every optimization is on by default.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Compile while the requesting thread runs on, rather than making it wait.
+    pub background: bool,
+    /// Copy callees into their callers.
+    pub inline: bool,
+    /// Find the objects that no other thread can reach.
+    pub escape_analysis: bool,
+    /// Keep an object virtual up to the branch where it escapes.
+    pub partial_escape: bool,
+    /// Replace such objects by their fields.
+    pub eliminate_allocations: bool,
+    /// Remove or merge locks at all.
+    pub eliminate_locks: bool,
+    /// Remove inner locks on an object that is already held.
+    pub eliminate_nested_locks: bool,
+    /// Merge neighbouring regions on one object.
+    pub coarsen_locks: bool,
+    /// Compile a callee again without the locks on an argument that stays in one thread.
+    pub specialize_callees: bool,
+    /// Peel and unroll hot loops.
+    pub optimize_loops: bool,
+    /// Replace paths that the profile never saw by side exits.
+    pub speculate: bool,
+    /// Take side exits at every kind of point, for testing.
+    pub deoptimize_a_lot: bool,
+    /// Check the IR after each pass.
+    pub verify_ir: bool,
+    /// Keep the text of the IR after each pass, and of the code.
+    pub keep_ir: bool,
+    /// Bytecode size up to which any callee is inlined.
+    pub max_inline_size: u32,
+    /// Bytecode size up to which a hot callee is inlined.
+    pub freq_inline_size: u32,
+    /// Deepest nesting of inlined calls.
+    pub max_inline_level: u32,
+    /// Most loop iterations for which a lock is taken once.
+    pub coarsening_chunk: u32,
+    /// Instructions about particular methods.
+    pub directives: Vec<Directive>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options {
+            background: true,
+            inline: true,
+            escape_analysis: true,
+            partial_escape: true,
+            eliminate_allocations: true,
+            eliminate_locks: true,
+            eliminate_nested_locks: true,
+            coarsen_locks: true,
+            specialize_callees: true,
+            optimize_loops: true,
+            speculate: true,
+            deoptimize_a_lot: false,
+            verify_ir: cfg!(debug_assertions),
+            keep_ir: false,
+            max_inline_size: 35,
+            freq_inline_size: 325,
+            max_inline_level: 15,
+            coarsening_chunk: 64,
+            directives: Vec::new(),
+        }
+    }
+}
+
+/// One `-XX:CompileCommand`.
+#[derive(Clone, Debug)]
+pub struct Directive {
+    /// What to do with the methods that match.
+    pub action: Action,
+    /// A dotted class name, perhaps with `*` at either end.
+    pub class: String,
+    /// A method name, perhaps with `*` at either end.
+    pub method: String,
+}
+
+/// What a [`Directive`] asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// Never inline the method.
+    DontInline,
+    /// Inline the method whatever its size.
+    Inline,
+    /// Neither compile nor inline the method.
+    Exclude,
+    /// Compile no method that such a directive does not name.
+    CompileOnly,
+}

@@ -1,0 +1,160 @@
+//! The command line of `java`: options, then a program, then the program's arguments.
+
+mod options;
+mod words;
+
+use std::env;
+
+pub use options::OPTIONS;
+use words::Words;
+
+use crate::error::{Error, Result};
+use crate::flags::Settings;
+use crate::output::{self, Stream};
+
+/// The ways to name a program, for help texts.
+pub const FORMS: [(&str, &str); 5] = [
+    ("FILE.mbc...", "Bytecode as text; starts at the first class with a main method"),
+    ("FILE.java", "Java source, compiled by the javac in JAVA_HOME or on PATH"),
+    ("FILE.class", "A class file, with the classes around it"),
+    ("-jar FILE.jar", "The Main-Class of a jar"),
+    ("CLASS", "A class on the class path"),
+];
+
+/// How the program was named.
+#[derive(Debug, PartialEq)]
+pub enum Form {
+    Text(Vec<String>),
+    Source(String),
+    ClassFile(String),
+    Jar(String),
+    Class(String),
+}
+
+/// Something to print instead of running a program.
+#[derive(Clone, Copy)]
+pub enum Query {
+    Help(Stream),
+    Version(Stream),
+}
+
+#[derive(Default)]
+pub struct CommandLine {
+    pub settings: Settings,
+    pub class_path: Option<String>,
+    pub form: Option<Form>,
+    pub arguments: Vec<String>,
+    pub query: Option<Query>,
+    pub show_version: bool,
+    /// The options that belong to the command, such as `--diff`, for it to parse.
+    pub command_options: Vec<String>,
+    /// `-Xcomp`, which a later `-Xint` or `-Xmixed` takes back.
+    compile_first: bool,
+}
+
+impl CommandLine {
+    /// Parses what follows `mbvm` or `mbvm COMMAND`. A command's options stand before the program or right after it.
+    pub fn parse(arguments: Vec<String>, command: Option<&clap::Command>) -> Result<CommandLine> {
+        let mut line = CommandLine::default();
+        let mut options = tool_options()?;
+        let mut words = Words::new(arguments);
+        while let Some(word) = words.next_expanded()? {
+            if !word.starts_with('-') {
+                line.form = Some(form(word, &mut words));
+                break;
+            } else if let Some(command) = command.filter(|command| owns(command, &word) || is_strange(&word)) {
+                line.take_command_option(command, word, &mut words);
+            } else {
+                let operand = options::operand(&word, &mut words)?;
+                let names_program = word == "-jar";
+                options.push((word, operand));
+                if names_program {
+                    break;
+                }
+            }
+        }
+        while let Some(command) = command
+            && let Some(word) = words.next_if(|word| owns(command, word))
+        {
+            line.take_command_option(command, word, &mut words);
+        }
+        if command.is_some() || matches!(line.form, Some(Form::Text(_))) {
+            words.next_if(|word| word == "--");
+        }
+        line.arguments = words.rest();
+        line.apply(&options)?;
+        Ok(line)
+    }
+
+    fn take_command_option(&mut self, command: &clap::Command, word: String, words: &mut Words) {
+        let takes_next = find(command, &word).is_some_and(|option| option.get_action().takes_values());
+        let operand = words.next_if(|_| takes_next && !word.contains('='));
+        self.command_options.push(word);
+        self.command_options.extend(operand);
+    }
+
+    fn apply(&mut self, options: &[(String, Option<String>)]) -> Result<()> {
+        // This flag covers the options before it too, so it goes first.
+        let is_lenience = |word: &str| word.starts_with("-XX:") && word.ends_with("IgnoreUnrecognizedVMOptions");
+        let (lenience, others): (Vec<_>, Vec<_>) = options.iter().partition(|(word, _)| is_lenience(word));
+        for (word, operand) in lenience.into_iter().chain(others) {
+            options::apply(self, word, operand.as_deref())?;
+        }
+        if self.compile_first {
+            self.settings.apply("CompileThreshold=0")?;
+            self.settings.apply("-BackgroundCompilation")?;
+        }
+        self.settings.finish()
+    }
+}
+
+fn form(word: String, words: &mut Words) -> Form {
+    let has =
+        |word: &str, extension: &str| word.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case(extension));
+    // `org.example.Java` is a class, so only `.mbc` may be in capitals.
+    if has(&word, "mbc") {
+        let more = std::iter::from_fn(|| words.next_if(|word| has(word, "mbc")));
+        Form::Text(std::iter::once(word).chain(more).collect())
+    } else if word.ends_with(".java") {
+        Form::Source(word)
+    } else if word.ends_with(".class") {
+        Form::ClassFile(word)
+    } else if word.ends_with(".jar") {
+        Form::Jar(word)
+    } else {
+        Form::Class(word.replace('/', "."))
+    }
+}
+
+/// The options in `JAVA_TOOL_OPTIONS`, each with its operand.
+fn tool_options() -> Result<Vec<(String, Option<String>)>> {
+    let Ok(text) = env::var("JAVA_TOOL_OPTIONS") else { return Ok(Vec::new()) };
+    output::note(&format!("Picked up JAVA_TOOL_OPTIONS: {text}"));
+    let mut words = Words::new(words::split(&text));
+    let mut options = Vec::new();
+    while let Some(word) = words.next_if(|_| true) {
+        if !word.starts_with('-') || word == "-jar" {
+            return Err(Error::Flag(format!("Unrecognized option: {word}")));
+        }
+        let operand = options::operand(&word, &mut words)?;
+        options.push((word, operand));
+    }
+    Ok(options)
+}
+
+fn find<'a>(command: &'a clap::Command, word: &str) -> Option<&'a clap::Arg> {
+    let name = word.split_once('=').map_or(word, |(name, _)| name);
+    command.get_arguments().find(|option| {
+        option.get_long().is_some_and(|long| name.strip_prefix("--") == Some(long))
+            || option.get_short().is_some_and(|short| name == format!("-{short}"))
+    })
+}
+
+fn owns(command: &clap::Command, word: &str) -> bool {
+    find(command, word).is_some()
+}
+
+/// An unknown `--option` is most likely a misspelling of the command's, so the command gets to say what is wrong.
+fn is_strange(word: &str) -> bool {
+    word.starts_with("--") && !options::exists(word)
+}

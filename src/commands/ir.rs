@@ -1,0 +1,126 @@
+//! `mbvm ir`
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use clap::builder::PossibleValuesParser;
+use clap::builder::styling::{AnsiColor, Style};
+use mbvm_jit::{Compilation, Event};
+use mbvm_vm::Output;
+use similar::TextDiff;
+
+use crate::command_line::CommandLine;
+use crate::error::{Error, Result};
+use crate::launch::Launch;
+use crate::output::{self, Stream};
+
+#[derive(clap::Args)]
+pub struct Ir {
+    /// Show only methods whose Class.method contains this; may be repeated
+    #[arg(long, value_name = "NAME")]
+    method: Vec<String>,
+    /// Show the IR after each run of this pass, instead of after the last pass
+    #[arg(long, value_name = "PASS", value_parser = PossibleValuesParser::new(mbvm_jit::PASSES))]
+    after: Option<String>,
+    /// Show what each pass changed, or with --after what that pass changed
+    #[arg(long)]
+    diff: bool,
+    /// Show the Cranelift IR that the method is lowered to
+    #[arg(long, conflicts_with_all = ["after", "diff"])]
+    clif: bool,
+}
+
+/// What has come of the compilations so far.
+#[derive(Default)]
+struct Progress {
+    shown: usize,
+    hidden: Vec<String>,
+    failure: Option<Error>,
+}
+
+impl Ir {
+    pub fn run(self, mut line: CommandLine) -> Result<i32> {
+        line.settings.jit.background = false;
+        line.settings.jit.keep_ir = true;
+        line.settings.vm.output = Output::AllToStderr;
+        let progress = Arc::new(Mutex::new(Progress::default()));
+        let shared = progress.clone();
+        let status = Launch::new(line)?.run(move |event| {
+            self.observe(event, &mut shared.lock().unwrap_or_else(PoisonError::into_inner));
+        })?;
+
+        let mut progress = progress.lock().unwrap_or_else(PoisonError::into_inner);
+        if progress.shown == 0 && progress.hidden.is_empty() {
+            output::note("note: no method was compiled; try a lower -XX:CompileThreshold, or -Xcomp");
+        } else if progress.shown == 0 {
+            progress.hidden.sort();
+            progress.hidden.dedup();
+            output::note(&format!(
+                "note: --method matches none of the compiled methods: {}",
+                progress.hidden.join(", ")
+            ));
+        }
+        progress.failure.take().map_or(Ok(status), Err)
+    }
+
+    fn observe(&self, event: &Event, progress: &mut Progress) {
+        match event {
+            Event::Compiled(compilation) if self.selects(&compilation.method.to_string()) => {
+                progress.shown += 1;
+                progress.failure = progress.failure.take().or(Stream::Stdout.write(&self.view(compilation)).err());
+            }
+            Event::Compiled(compilation) => progress.hidden.push(compilation.method.to_string()),
+            Event::Failed { method, cause, .. } => output::note(&format!("note: {method} was not compiled: {cause}")),
+            Event::Invalidated { .. } => {}
+        }
+    }
+
+    fn selects(&self, method: &str) -> bool {
+        let matches = |name: &String| method.contains(name.replace("::", ".").trim_matches('*'));
+        self.method.is_empty() || self.method.iter().any(matches)
+    }
+
+    fn view(&self, compilation: &Compilation) -> String {
+        let Compilation { title, stages, clif, .. } = compilation;
+        if self.clif {
+            return section(title, clif);
+        } else if self.after.is_none() && !self.diff {
+            return final_form(compilation);
+        }
+        let mut text = String::new();
+        let mut before = None;
+        for (pass, ir) in stages {
+            let previous = before.replace(ir);
+            if self.after.as_ref().is_some_and(|wanted| wanted != pass) {
+                continue;
+            }
+            text += &match previous.filter(|_| self.diff) {
+                Some(previous) if previous == ir => format!("{title}: {pass} changed nothing\n\n"),
+                Some(previous) => section(&format!("{title}: changed by {pass}"), &diff(previous, ir)),
+                None => section(&format!("{title}: after {pass}"), ir),
+            };
+        }
+        if text.is_empty() { format!("{title}: the pass did not run\n\n") } else { text }
+    }
+}
+
+/// A method's IR after the last pass.
+pub fn final_form(compilation: &Compilation) -> String {
+    section(&compilation.title, compilation.stages.last().map_or("", |(_, ir)| ir))
+}
+
+fn section(heading: &str, body: &str) -> String {
+    format!("{heading}\n{}\n\n", body.trim_end())
+}
+
+fn diff(before: &str, after: &str) -> String {
+    let colour = Stream::Stdout.takes_colour();
+    let paint = |line: &str| {
+        let style = match line.chars().next() {
+            Some('+') if colour => AnsiColor::Green.on_default(),
+            Some('-') if colour => AnsiColor::Red.on_default(),
+            _ => Style::new(),
+        };
+        format!("{style}{line}{style:#}\n")
+    };
+    TextDiff::from_lines(before, after).unified_diff().to_string().lines().map(paint).collect()
+}

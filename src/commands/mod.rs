@@ -1,0 +1,72 @@
+//! The commands that look inside a program. Each takes the options and programs of a plain run, and adds its own.
+//!
+//! To add one, write a module with a `clap::Args` struct and give it a variant of [`Command`].
+
+mod check;
+mod disasm;
+pub mod ir;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::command_line::{CommandLine, FORMS};
+use crate::error::Result;
+use crate::flags::reference;
+
+#[derive(Parser)]
+#[command(name = "mbvm")]
+enum Command {
+    /// Run the program as under -Xbatch, and print the IR of each method that is compiled
+    Ir(ir::Ir),
+    /// Print the program's classes as .mbc text, which runs with the same result
+    Disasm(disasm::Disasm),
+    /// Verify the program without running it, and list what it uses that is missing
+    Check(check::Check),
+}
+
+/// Whether `word` names a command. This is all that a plain run asks of clap, and it allocates nothing.
+pub fn exists(word: &str) -> bool {
+    Command::has_subcommand(word)
+}
+
+/// Runs the command that the first word names.
+pub fn run(mut words: Vec<String>) -> Result<i32> {
+    let name = words.remove(0);
+    let mut parser = Command::command().mut_subcommand(&name, |command| {
+        command
+            .override_usage(format!("mbvm {name} [OPTIONS] [java options] PROGRAM [arguments]"))
+            .after_help("`mbvm --help` lists the java options and the forms of PROGRAM.")
+    });
+    parser.build();
+    let mut line = CommandLine::parse(words, parser.find_subcommand(&name))?;
+    let own_words = ["mbvm".to_owned(), name].into_iter().chain(std::mem::take(&mut line.command_options));
+    match parser.try_get_matches_from(own_words).and_then(|matches| Command::from_arg_matches(&matches)) {
+        Ok(_) if line.query.is_some() => crate::run(line),
+        Ok(Command::Ir(ir)) => ir.run(line),
+        Ok(Command::Disasm(disasm)) => disasm.run(&line),
+        Ok(Command::Check(check)) => check.run(&line),
+        Err(message) => {
+            // This is also how clap shows help. Either way, a closed pipe leaves nothing more to do.
+            let _ = message.print();
+            Ok(i32::from(message.use_stderr()))
+        }
+    }
+}
+
+fn synopsis() -> String {
+    let mut text = String::from("Usage: mbvm [COMMAND] [options] PROGRAM [arguments]\n\nPrograms:\n");
+    text.extend(FORMS.iter().map(|(form, help)| format!("  {form:<14} {help}\n")));
+    text += "\nCommands (`mbvm COMMAND --help` says more); with none, the program just runs:\n";
+    for command in Command::command().get_subcommands() {
+        text += &format!("  {:<14} {}\n", command.get_name(), command.get_about().unwrap_or_default());
+    }
+    text
+}
+
+/// What to show someone who named no program.
+pub fn usage() -> String {
+    synopsis() + "\n`mbvm --help` lists the options.\n"
+}
+
+pub fn help() -> String {
+    format!("{}\n\n{}\n{}", env!("CARGO_PKG_DESCRIPTION"), synopsis(), reference::help())
+}

@@ -1,0 +1,66 @@
+//! The values of `CompileCommand` and `CompileOnly`.
+
+use mbvm_jit::{Action, Directive};
+
+const ACTIONS: [(&str, Action); 4] = [
+    ("dontinline", Action::DontInline),
+    ("inline", Action::Inline),
+    ("exclude", Action::Exclude),
+    ("compileonly", Action::CompileOnly),
+];
+
+/// Parses `ACTION,METHOD`, or `quiet`, which does nothing because commands are never echoed.
+pub fn command(text: &str) -> Result<Vec<Directive>, String> {
+    let (word, pattern) = text.split_once([',', ' ']).unwrap_or((text, ""));
+    if word.eq_ignore_ascii_case("quiet") {
+        return Ok(Vec::new());
+    }
+    let Some(&(_, action)) = ACTIONS.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)) else {
+        let known = ACTIONS.map(|(name, _)| name).join(", ");
+        return Err(format!("CompileCommand: unknown command '{word}'; the commands are {known} and quiet"));
+    };
+    Ok(vec![directive(action, pattern)?])
+}
+
+/// Parses methods separated by commas.
+pub fn only(text: &str) -> Result<Vec<Directive>, String> {
+    text.split(',').map(|pattern| directive(Action::CompileOnly, pattern)).collect()
+}
+
+fn directive(action: Action, pattern: &str) -> Result<Directive, String> {
+    let pattern = pattern.trim();
+    if pattern.contains('(') {
+        return Err(format!("'{pattern}' has a signature; leave it out, and the pattern covers every overload"));
+    }
+    let is_name = |name: &str| !name.is_empty() && !name.trim_matches('*').contains(['*', ':', ' ', ',']);
+    let parts =
+        pattern.split_once("::").or_else(|| pattern.rsplit_once([',', ' '])).or_else(|| pattern.rsplit_once('.'));
+    match parts.or((pattern == "*").then_some(("*", "*"))) {
+        Some((class, method)) if is_name(class) && is_name(method) => {
+            Ok(Directive { action, class: class.replace('/', "."), method: method.to_owned() })
+        }
+        _ => Err(format!("'{pattern}' is not Class::method or Class.method, with * only at the ends of a name")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_a_method_means_the_same() {
+        for text in ["exclude,a.B::c*", "exclude,a/B.c*", "exclude,a.B.c*", "Exclude a/B c*", "exclude,a/B,c*"] {
+            let [Directive { action: Action::Exclude, class, method }] = &command(text).unwrap()[..] else {
+                panic!("{text}")
+            };
+            assert_eq!((&**class, &**method), ("a.B", "c*"), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_malformed_command_is_refused() {
+        for text in ["", "exclude", "exclude,B", "exclude,B::", "exclude,A*B::c", "exclude,B::c(I)V", "print,B::c"] {
+            assert!(command(text).is_err(), "{text}");
+        }
+    }
+}

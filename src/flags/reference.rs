@@ -1,0 +1,84 @@
+//! The tables of options and flags, written out for people: `--help`, `PrintFlagsFinal` and `docs/flags.md`.
+
+use super::ignored::{IGNORED, MODULE_OPTIONS};
+use super::value::{SUFFIXES, Value};
+use super::{FLAGS, Flag, Settings, flags};
+use crate::command_line::{FORMS, OPTIONS};
+
+/// The options and flags, for `--help`.
+pub fn help() -> String {
+    let row = |left: &str, right: &str| format!("  {left:<40} {right}\n");
+    let mut text = String::from("Options:\n");
+    text.extend(OPTIONS.iter().map(|option| row(&option.spellings().join(", "), option.help)));
+    let mut defaults = Settings::default();
+    for (heading, flags) in FLAGS {
+        text += &format!("\n{heading}:\n");
+        text.extend(flags.iter().map(|flag| row(&with_default(flag, &mut defaults), flag.help)));
+    }
+    text + "\nEach flag is shown with its default. HotSpot's flags for collectors, tiers and the like are ignored.\n"
+}
+
+/// What `-XX:+PrintFlagsFinal` prints.
+pub fn final_values(settings: &mut Settings) -> String {
+    let mut sorted: Vec<&Flag> = flags().collect();
+    sorted.sort_by_key(|flag| flag.name);
+    let mut text = String::from("[Global flags]\n");
+    for Flag { name, value, .. } in sorted {
+        let number = value.get(settings);
+        let (ty, shown) = match value {
+            _ if value.is_switch() => ("bool", (number == Some(1)).to_string()),
+            Value::Directives(_) => ("ccstrlist", settings.given_text(name).join(" ")),
+            _ => ("intx", number.map(|number| number.to_string()).unwrap_or_default()),
+        };
+        let origin = if settings.given_text(name).is_empty() { "default" } else { "command line" };
+        text += &format!("{ty:>9} {name:<40} = {shown:<30} {{product}} {{{origin}}}\n");
+    }
+    text
+}
+
+/// The text of `docs/flags.md`.
+pub fn manual() -> String {
+    let code = |words: Vec<String>| words.iter().map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", ");
+    let mut text = String::from(include_str!("introduction.md"));
+
+    text += "\n## Programs\n\n| After the options | Runs |\n|---|---|\n";
+    text.extend(FORMS.iter().map(|(form, help)| format!("| `{form}` | {help} |\n")));
+    text += "\n## Options\n\n| Option | Effect |\n|---|---|\n";
+    text.extend(OPTIONS.iter().map(|option| format!("| {} | {} |\n", code(option.spellings()), option.help)));
+
+    let mut defaults = Settings::default();
+    for (heading, flags) in FLAGS {
+        text += &format!("\n## {heading}\n\n| Flag, with its default | Range | Effect |\n|---|---|---|\n");
+        for flag in *flags {
+            let range = match &flag.value {
+                Value::Number { range, .. } if *range.end() <= u64::from(u32::MAX) => {
+                    format!("{} to {}", range.start(), range.end())
+                }
+                _ => String::new(),
+            };
+            text += &format!("| `{}` | {range} | {} |\n", with_default(flag, &mut defaults), flag.help);
+        }
+    }
+
+    text += "\n## Accepted and ignored\n\n| Reason | Flags |\n|---|---|\n";
+    for group in IGNORED {
+        let switches = group.switches.split_whitespace().map(|name| format!("-XX:±{name}"));
+        let valued = group.valued.split_whitespace().map(|name| format!("-XX:{name}=…"));
+        let options = group.options.split_whitespace().map(|name| name.replace(':', ":…"));
+        text += &format!("| {} | {} |\n", group.reason, code(switches.chain(valued).chain(options).collect()));
+    }
+    text + &format!("| There are no modules | {} |\n", code(MODULE_OPTIONS.map(|name| format!("{name} …")).into()))
+}
+
+/// The flag as one would write it to get what happens anyway.
+fn with_default(Flag { name, value, .. }: &Flag, defaults: &mut Settings) -> String {
+    match value.get(defaults) {
+        Some(on) if value.is_switch() => format!("-XX:{}{name}", if on == 1 { '+' } else { '-' }),
+        Some(number) => {
+            let round = SUFFIXES.iter().find(|(_, shift)| number > 1 << 16 && number.trailing_zeros() >= *shift);
+            let shown = round.map_or(number.to_string(), |(suffix, shift)| format!("{}{suffix}", number >> shift));
+            format!("-XX:{name}={shown}")
+        }
+        None => format!("-XX:{name}=…"),
+    }
+}

@@ -1,0 +1,169 @@
+//! Every `-XX` flag that has an effect, and the rules that tie flags together.
+//!
+//! After a change here, `UPDATE_DOCS=1 cargo test --test docs` rewrites `docs/flags.md`.
+
+use std::ops::RangeInclusive;
+
+use super::value::{Place, Value};
+use super::{Flag, Settings, compile_command};
+use crate::error::{Error, Result};
+
+const INT: u64 = i32::MAX as u64;
+/// Heap sizes have their limits checked by the runtime, which knows them.
+const SIZE: RangeInclusive<u64> = 0..=i64::MAX as u64;
+const LEAST_STACK_KIB: usize = 136;
+
+const fn switch(name: &'static str, place: Place, help: &'static str) -> Flag {
+    Flag { name, value: Value::Switch(place), help }
+}
+
+const fn number(name: &'static str, place: Place, range: RangeInclusive<u64>, help: &'static str) -> Flag {
+    Flag { name, value: Value::Number { place, range, unit: 1 }, help }
+}
+
+/// The flags, under their headings.
+#[rustfmt::skip]
+pub static FLAGS: &[(&str, &[Flag])] = &[
+    ("Locks", &[
+        switch("UseBiasedLocking", |s| &mut s.runtime.use_biased_locking,
+            "Reserve an object for its first locker, who then needs no atomic"),
+        number("BiasedLockingStartupDelay", |s| &mut s.runtime.biased_locking_startup_delay, 0..=INT - 7,
+            "Milliseconds until new objects are biasable; a multiple of 10"),
+        number("BiasedLockingBulkRebiasThreshold", |s| &mut s.runtime.biased_locking_bulk_rebias_threshold, 0..=INT,
+            "Revocations in a class before all its objects may take a new owner"),
+        number("BiasedLockingBulkRevokeThreshold", |s| &mut s.runtime.biased_locking_bulk_revoke_threshold, 0..=INT,
+            "Revocations in a class before it stops biasing"),
+        number("BiasedLockingDecayTime", |s| &mut s.runtime.biased_locking_decay_time, 500..=INT,
+            "Milliseconds after a bulk rebias when a class's revocations are forgotten"),
+        switch("UseHeavyMonitors", |s| &mut s.runtime.use_heavy_monitors,
+            "Inflate every lock; turns UseBiasedLocking off"),
+        switch("UseSpinning", |s| &mut s.runtime.use_spinning,
+            "Spin on a held lock before parking"),
+        number("PreBlockSpin", |s| &mut s.runtime.pre_block_spin, 0..=INT,
+            "Tries at a held monitor before parking; 0 adapts to each monitor"),
+        switch("UseMembarrier", |s| &mut s.runtime.use_membarrier,
+            "Let threads that park pay for the fence of a monitor exit (not in HotSpot)"),
+    ]),
+    ("False sharing", &[
+        switch("EnableContended", |s| &mut s.vm.contended.enable,
+            "Pad fields and classes that are marked @Contended"),
+        switch("RestrictContended", |s| &mut s.vm.contended.restrict,
+            "Honour @Contended only in the class library"),
+        number("ContendedPaddingWidth", |s| &mut s.vm.contended.padding_width, 0..=8192,
+            "Bytes in each pad; a multiple of 8"),
+    ]),
+    ("Lock optimizations", &[
+        switch("DoEscapeAnalysis", |s| &mut s.jit.escape_analysis,
+            "Find objects that no other thread can reach"),
+        switch("PartialEscapeAnalysis", |s| &mut s.jit.partial_escape,
+            "Keep an object virtual up to the branch where it escapes (not in HotSpot)"),
+        switch("EliminateAllocations", |s| &mut s.jit.eliminate_allocations,
+            "Replace an object that does not escape by its fields"),
+        switch("EliminateLocks", |s| &mut s.jit.eliminate_locks,
+            "Remove locks by elision, nesting and coarsening"),
+        switch("EliminateNestedLocks", |s| &mut s.jit.eliminate_nested_locks,
+            "Remove an inner lock on an object that is already held"),
+        switch("CoarsenLocks", |s| &mut s.jit.coarsen_locks,
+            "Merge neighbouring lock regions on one object (not in HotSpot)"),
+        number("LockCoarseningChunk", |s| &mut s.jit.coarsening_chunk, 0..=INT,
+            "The most loop iterations that share one acquisition (not in HotSpot)"),
+        switch("SpecializeCallees", |s| &mut s.jit.specialize_callees,
+            "Compile a callee again without its locks on a thread-local argument (not in HotSpot)"),
+    ]),
+    ("Compiler", &[
+        Flag { name: "UseCompiler", value: Value::InverseSwitch(|s| &mut s.interpret_only),
+            help: "Compile hot methods to machine code" },
+        number("CompileThreshold", |s| &mut s.vm.compile_threshold, 0..=INT / 2,
+            "Calls before a method is compiled; ten loop iterations count as one"),
+        switch("BackgroundCompilation", |s| &mut s.jit.background,
+            "Keep interpreting while the compiler works"),
+        switch("UseOnStackReplacement", |s| &mut s.vm.osr,
+            "Enter compiled code in the middle of a hot loop"),
+        switch("Inline", |s| &mut s.jit.inline,
+            "Inline calls"),
+        number("MaxInlineSize", |s| &mut s.jit.max_inline_size, 0..=INT,
+            "The largest ordinary callee to inline, in bytes of bytecode"),
+        number("FreqInlineSize", |s| &mut s.jit.freq_inline_size, 0..=INT,
+            "The largest hot callee to inline, in bytes of bytecode"),
+        number("MaxInlineLevel", |s| &mut s.jit.max_inline_level, 0..=INT,
+            "The deepest chain of inlined calls"),
+        switch("OptimizeLoops", |s| &mut s.jit.optimize_loops,
+            "Peel and unroll hot loops (not in HotSpot)"),
+        switch("Speculate", |s| &mut s.jit.speculate,
+            "Leave out branches and types that the profile never saw (not in HotSpot)"),
+        Flag { name: "CompileCommand", value: Value::Directives(compile_command::command),
+            help: "dontinline, inline, exclude or compileonly, a comma, then Class::method; repeatable" },
+        Flag { name: "CompileOnly", value: Value::Directives(compile_command::only),
+            help: "Compile only these methods: Class::method, separated by commas" },
+    ]),
+    ("Memory", &[
+        number("MaxHeapSize", |s| &mut s.runtime.max_heap, SIZE,
+            "The largest heap, in bytes; 0 means a quarter of memory"),
+        number("InitialHeapSize", |s| &mut s.runtime.initial_heap, SIZE,
+            "Bytes that the old space may reach before its first collection; 0 is automatic"),
+        number("NewSize", |s| &mut s.runtime.young_size, SIZE,
+            "The young space, in bytes; 0 starts small and grows"),
+        Flag { name: "ThreadStackSize",
+            value: Value::Number { place: |s| &mut s.vm.stack_size, range: 0..=1 << 20, unit: 1024 },
+            help: "Each thread's stack, in KiB; 0 means the default" },
+    ]),
+    ("Printing", &[
+        switch("PrintCompilation", |s| &mut s.print_compilation,
+            "Print a line for each method that is compiled or invalidated"),
+        switch("PrintIR", |s| &mut s.print_ir,
+            "Print the final IR of each compiled method (not in HotSpot)"),
+        switch("PrintFlagsFinal", |s| &mut s.print_flags,
+            "Print the value of every flag at start-up"),
+        switch("IgnoreUnrecognizedVMOptions", |s| &mut s.ignore_unrecognized,
+            "Skip unknown -X and -XX options, wherever they stand"),
+    ]),
+    ("Testing the VM", &[
+        switch("VerifyIR", |s| &mut s.jit.verify_ir,
+            "Check SSA form, frame states and lock balance after each pass (not in HotSpot)"),
+        switch("DeoptimizeALot", |s| &mut s.jit.deoptimize_a_lot,
+            "Take side exits that are not needed"),
+        switch("RevokeBiasALot", |s| &mut s.runtime.revoke_bias_a_lot,
+            "Revoke biases that nobody asked for (not in HotSpot)"),
+        switch("GCALot", |s| &mut s.runtime.gc_a_lot,
+            "Collect far more often than needed (not in HotSpot)"),
+    ]),
+];
+
+/// Checks what the range of a single flag cannot say.
+pub fn constrain(settings: &mut Settings) -> Result<()> {
+    let read = |settings: &mut Settings, name: &'static str| {
+        let number = super::flags().find(|flag| flag.name == name).and_then(|flag| flag.value.get(settings));
+        (name, number.unwrap_or(0))
+    };
+    for (name, step) in [("ContendedPaddingWidth", 8), ("BiasedLockingStartupDelay", 10)] {
+        let (_, number) = read(settings, name);
+        if !number.is_multiple_of(step) {
+            return Err(Error::Flag(format!("{name} ({number}) must be a multiple of {step}")));
+        }
+    }
+    let rebias = read(settings, "BiasedLockingBulkRebiasThreshold");
+    let revoke = read(settings, "BiasedLockingBulkRevokeThreshold");
+    let (_, decay) = read(settings, "BiasedLockingDecayTime");
+    for ((name, number), (bound, most)) in [(rebias, revoke), (revoke, ("BiasedLockingDecayTime / 10", decay / 10))] {
+        if number > most {
+            return Err(Error::Flag(format!("{name} ({number}) must be less than or equal to {bound} ({most})")));
+        }
+    }
+
+    if settings.vm.stack_size == 0 {
+        settings.vm.stack_size = mbvm_vm::Options::default().stack_size;
+    } else if settings.vm.stack_size < LEAST_STACK_KIB << 10 {
+        let advice = format!("Specify at least {LEAST_STACK_KIB}k");
+        return Err(Error::Flag(format!("The Java thread stack size specified is too small. {advice}")));
+    }
+
+    if (1..settings.runtime.initial_heap).contains(&settings.runtime.max_heap) {
+        let message = "Initial heap size set to a larger value than the maximum heap size";
+        return Err(Error::Initialization(message.to_owned()));
+    }
+
+    settings.runtime.use_biased_locking &= !settings.runtime.use_heavy_monitors;
+    settings.jit.eliminate_nested_locks &= settings.jit.eliminate_locks;
+    settings.jit.keep_ir |= settings.print_ir;
+    Ok(())
+}

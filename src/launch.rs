@@ -1,0 +1,131 @@
+//! Starts a VM and its compiler on a program.
+
+use std::time::Instant;
+
+use mbvm_jit::Event;
+use mbvm_vm::bytecode::{Name, Origin};
+use mbvm_vm::{ClassPath, Findings, LaunchError, Pc, StartError, Vm};
+
+use crate::command_line::{CommandLine, Form};
+use crate::error::{Error, Result};
+use crate::flags::{Settings, reference};
+use crate::output::{self, Stream};
+use crate::program::Program;
+
+/// A VM that is ready to run `main`.
+pub struct Launch {
+    vm: &'static Vm,
+    main_class: Name,
+    line: CommandLine,
+}
+
+impl Launch {
+    pub fn new(mut line: CommandLine) -> Result<Launch> {
+        announce(&mut line)?;
+        let program = Program::open(&line)?;
+        let main_class = program.main_class.clone().ok_or_else(|| no_main(line.form.as_ref()))?;
+        let text = if matches!(line.form, Some(Form::Text(_))) { program.classes()? } else { Vec::new() };
+        let vm = new_vm(&line.settings, program.class_path)?;
+        check_text(vm, text)?;
+        Ok(Launch { vm, main_class, line })
+    }
+
+    /// Runs the program and returns its exit status. `observe` hears of everything that the compiler does.
+    pub fn run(self, observe: impl Fn(&Event) + Send + Sync + 'static) -> Result<i32> {
+        let Settings { jit, interpret_only, print_compilation, print_ir, .. } = self.line.settings;
+        if !interpret_only {
+            let (vm, start, blocking) = (self.vm, Instant::now(), !jit.background);
+            let observer = move |event: Event| {
+                // The program's own output fails in silence too.
+                if print_compilation {
+                    let _ = Stream::Stdout.write(&log_line(vm, &event, start, blocking));
+                }
+                if print_ir && let Event::Compiled(compilation) = event {
+                    let _ = Stream::Stdout.write(&crate::commands::ir::final_form(compilation));
+                }
+                observe(&event);
+            };
+            mbvm_jit::attach(self.vm, jit, Box::new(observer));
+        }
+        self.vm.run_main(&self.main_class, &self.line.arguments).map_err(|error| match error {
+            LaunchError::Unusable(error) => Error::Input(error.diagnostic),
+            other => Error::Verbatim(other.to_string()),
+        })
+    }
+}
+
+pub fn new_vm(settings: &Settings, class_path: ClassPath) -> Result<&'static Vm> {
+    Vm::new(settings.vm.clone(), settings.runtime.clone(), class_path).map_err(|error| {
+        let headline = if matches!(error, StartError::HeapTooSmall(_)) { "Too small maximum heap\n" } else { "" };
+        Error::Initialization(format!("{headline}{error}"))
+    })
+}
+
+/// Shows a mistake in `.mbc` text before anything runs. A class that names another file as its source was
+/// disassembled, so it may use what is missing on a path that never runs, as its class file could.
+fn check_text(vm: &Vm, classes: Vec<Name>) -> Result<()> {
+    let is_handwritten = |name: &Name| {
+        let Ok(Some(class)) = vm.classes().class_path().find(name) else { return true };
+        matches!((&class.origin, &class.source_file), (Origin::Text(text), Some(file)) if text.path.ends_with(&**file))
+    };
+    let (handwritten, disassembled): (Vec<_>, Vec<_>) = classes.into_iter().partition(is_handwritten);
+    let Findings { invalid, unlinked } = vm.classes().check(&handwritten);
+    let mut errors = invalid.into_iter().chain(unlinked).chain(vm.classes().check(&disassembled).invalid);
+    errors.next().map_or(Ok(()), |error| Err(error.into()))
+}
+
+/// Prints what the flags ask for before anything runs.
+pub fn announce(line: &mut CommandLine) -> Result<()> {
+    if line.settings.print_flags {
+        Stream::Stdout.write(&reference::final_values(&mut line.settings))?;
+    }
+    if line.show_version {
+        output::note(version(&line.settings).trim_end());
+    }
+    Ok(())
+}
+
+pub fn version(settings: &Settings) -> String {
+    let mode = match settings.vm.compile_threshold {
+        _ if settings.interpret_only => "interpreted",
+        0 => "compiled",
+        _ => "mixed",
+    };
+    let version = env!("CARGO_PKG_VERSION");
+    format!(
+        "mbvm version \"{version}\"\nmbvm Runtime Environment (build {version})\n\
+         mbvm 64-Bit VM (build {version}, {mode} mode)\n"
+    )
+}
+
+fn no_main(form: Option<&Form>) -> Error {
+    let files = match form {
+        Some(Form::Jar(file)) => return Error::Verbatim(format!("no main manifest attribute, in {file}")),
+        Some(Form::Text(files)) => files.join(", "),
+        Some(Form::Source(file) | Form::ClassFile(file) | Form::Class(file)) => file.clone(),
+        None => return Error::Verbatim(crate::commands::usage()),
+    };
+    Error::Launcher(format!(
+        "Main method not found in {files}, please define the main method as:\n   public static void main(String[] args)"
+    ))
+}
+
+/// A line of `-XX:+PrintCompilation`, in HotSpot's columns.
+fn log_line(vm: &Vm, event: &Event, start: Instant, blocking: bool) -> String {
+    let (id, method, osr, remark) = match *event {
+        Event::Compiled(compilation) => {
+            (compilation.id.to_string(), compilation.method, compilation.osr, String::new())
+        }
+        Event::Failed { method, osr, cause } => (String::new(), method, osr, format!("   COMPILE SKIPPED: {cause}")),
+        Event::Invalidated { id, method, osr } => (id.to_string(), method, osr, "   made not entrant".to_owned()),
+    };
+    let code = method.code(vm.classes()).ok();
+    let size = code.map_or(0, |code| code.bytecode_size);
+    let has_handlers =
+        code.is_some_and(|code| (0..code.insts.len()).any(|pc| code.handlers(pc as Pc).next().is_some()));
+    let marks = [(osr.is_some(), '%'), (method.is_synchronized(), 's'), (has_handlers, '!'), (blocking, 'b')];
+    let marks: String = marks.iter().map(|&(on, mark)| if on { mark } else { ' ' }).collect();
+    let entry = osr.map(|pc| format!(" @ {pc}")).unwrap_or_default();
+    let (millis, owner, name) = (start.elapsed().as_millis(), method.owner, method.name);
+    format!("{millis:7} {id:>4} {marks}        {owner}::{name}{entry} ({size} bytes){remark}\n")
+}

@@ -1,0 +1,151 @@
+//! Compiles `mbvm X.java` with the user's javac.
+
+use std::ffi::OsString;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::{env, fs};
+
+use mbvm_vm::bytecode::Name;
+use mbvm_vm::{ClassDef, ClassPath};
+use tempfile::TempDir;
+
+use crate::error::{Error, Result};
+use crate::output::Stream;
+
+const LARGEST_SOURCE: u64 = 64 << 20;
+
+/// The packages that `@Contended` has lived in. No JDK shows both to a program, so javac gets a declaration of each.
+const CONTENDED_PACKAGES: [&str; 2] = ["sun.misc", "jdk.internal.vm.annotation"];
+const CONTENDED: &str = "@java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) \
+                         public @interface Contended { String value() default \"\"; }";
+
+/// Hides the JDK's `sun.misc`, so that ours is seen, and shows its other package. javac 8 refuses these as misuse.
+const MODULE_OPTIONS: [&str; 2] =
+    ["--limit-modules=java.se", "--add-exports=java.base/jdk.internal.vm.annotation=ALL-UNNAMED"];
+const MISUSE: i32 = 2;
+
+/// Compiles a file and the sources beside it that it uses, and reads the classes into `class_path`.
+/// Returns their folder and the main class.
+pub fn compile(file: &Path, libraries: &[PathBuf], class_path: &mut ClassPath) -> Result<(TempDir, Option<Name>)> {
+    let text = read(file).map_err(|error| Error::Launcher(format!("could not read {}: {error}", file.display())))?;
+    let failed = |error| Error::Launcher(format!("could not write temporary files for javac: {error}"));
+    let folder = tempfile::Builder::new().prefix("mbvm").tempdir().map_err(failed)?;
+    let job = Job { folder: folder.path(), original: file, text: text.trim_start_matches('\u{feff}'), libraries };
+    job.declare_contended().map_err(failed)?;
+
+    let mut name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let (mut succeeded, mut messages) = job.run(&name)?;
+    // `java X.java` lets a public class have any name, and javac does not.
+    if let Some((_, rest)) = messages.split_once("should be declared in a file named ") {
+        name = rest.lines().next().unwrap_or_default().to_owned();
+        (succeeded, messages) = job.run(&name)?;
+    }
+    if !succeeded {
+        return Err(Error::Verbatim(messages + "error: compilation failed"));
+    }
+    Stream::Stderr.write(&messages)?;
+
+    for package in CONTENDED_PACKAGES {
+        // It is there only if the program used it.
+        let _ = fs::remove_file(job.classes().join(package.replace('.', "/")).join("Contended.class"));
+    }
+    class_path.add(&job.classes())?;
+    let mut mains = Vec::new();
+    for class in class_path.program_classes()? {
+        let class = class_path.find(&class)?.filter(|class| class.source_file.as_deref() == Some(&name));
+        mains.extend(class.and_then(|class| Some((main_rank(&class)?, class.name.clone()))));
+    }
+    Ok((folder, mains.into_iter().min().map(|(_, name)| name)))
+}
+
+fn read(file: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    if fs::File::open(file)?.take(LARGEST_SOURCE + 1).read_to_end(&mut bytes)? as u64 > LARGEST_SOURCE {
+        return Err(io::Error::other(format!("it is larger than {} MiB", LARGEST_SOURCE >> 20)));
+    }
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// Orders the classes that have a `main`: outer ones first, then as they stand in the file.
+fn main_rank(class: &ClassDef) -> Option<(bool, u32)> {
+    let body = class.methods.iter().find(|method| &*method.name == "main")?.body().ok()??;
+    Some((class.inner_name.is_some(), body.instructions.first()?.line))
+}
+
+struct Job<'a> {
+    folder: &'a Path,
+    original: &'a Path,
+    text: &'a str,
+    libraries: &'a [PathBuf],
+}
+
+impl Job<'_> {
+    fn classes(&self) -> PathBuf {
+        self.folder.join("classes")
+    }
+
+    fn declarations(&self) -> PathBuf {
+        self.folder.join("declarations")
+    }
+
+    fn declare_contended(&self) -> io::Result<()> {
+        fs::create_dir(self.classes())?;
+        for package in CONTENDED_PACKAGES {
+            let folder = self.declarations().join(package.replace('.', "/"));
+            fs::create_dir_all(&folder)?;
+            fs::write(folder.join("Contended.java"), format!("package {package}; {CONTENDED}"))?;
+        }
+        Ok(())
+    }
+
+    /// The folder where the file's package starts.
+    fn source_root(&self) -> PathBuf {
+        let folder = self.original.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+        let declared = self.text.lines().find_map(|line| line.trim_start().strip_prefix("package ")?.split_once(';'));
+        let package = PathBuf::from(declared.map_or("", |(package, _)| package.trim()).replace('.', "/"));
+        let is_in_package = folder.canonicalize().is_ok_and(|folder| folder.ends_with(&package));
+        package.iter().filter(|_| is_in_package).fold(folder.to_owned(), |root, _| root.join(".."))
+    }
+
+    /// Compiles a copy of the text in a file called `name`. Returns whether that worked, and what javac said.
+    fn run(&self, name: &str) -> Result<(bool, String)> {
+        let copy = self.folder.join(name);
+        fs::write(&copy, self.text).map_err(|error| Error::Launcher(format!("could not write {name}: {error}")))?;
+        let mut output = self.javac(&copy, &MODULE_OPTIONS)?;
+        if output.status.code() == Some(MISUSE) {
+            output = self.javac(&copy, &[])?;
+        }
+        let messages = String::from_utf8_lossy(&output.stderr);
+        Ok((output.status.success(), messages.replace(&*copy.to_string_lossy(), &self.original.to_string_lossy())))
+    }
+
+    fn javac(&self, source: &Path, options: &[&str]) -> Result<Output> {
+        let in_home = env::var_os("JAVA_HOME").map(|home| Path::new(&home).join("bin/javac"));
+        let javac = in_home.filter(|javac| javac.is_file()).unwrap_or_else(|| "javac".into());
+        let joined = |paths: &[PathBuf]| {
+            paths.iter().map(|path| path.as_os_str()).collect::<Vec<_>>().join(&OsString::from(":"))
+        };
+        Command::new(&javac)
+            // Those options are meant for mbvm.
+            .env_remove("JAVA_TOOL_OPTIONS")
+            .args(["-J-XX:TieredStopAtLevel=1", "-J-Duser.language=en"])
+            .args(["-g", "-proc:none", "-nowarn", "-XDsuppressNotes", "-encoding", "UTF-8", "-Xprefer:source"])
+            .args(options)
+            .args(["-d".into(), self.classes()])
+            .args(["-cp".into(), joined(&[&[self.classes()], self.libraries].concat())])
+            .args(["-sourcepath".into(), joined(&[self.declarations(), self.source_root()])])
+            .arg(source)
+            .output()
+            .map_err(|error| {
+                let file = self.original.display();
+                Error::Launcher(match error.kind() {
+                    io::ErrorKind::NotFound => format!(
+                        "{file} needs javac, and there is none in JAVA_HOME or on PATH.\n\
+                         Install a JDK, or give mbvm class files, a jar or a .mbc file."
+                    ),
+                    _ => format!("could not run {}: {error}", javac.display()),
+                })
+            })
+    }
+}

@@ -1,0 +1,112 @@
+//! From the way a program was named to its class path and main class.
+
+mod javac;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use mbvm_vm::bytecode::Name;
+use mbvm_vm::{ClassPath, LaunchError};
+use tempfile::TempDir;
+
+use crate::command_line::{CommandLine, Form};
+use crate::error::{Error, Result};
+
+pub struct Program {
+    pub class_path: ClassPath,
+    /// `None` for classes that can be read but not run.
+    pub main_class: Option<Name>,
+    /// Whether everything on the class path is the program's. A folder of class files may hold many programs.
+    is_whole: bool,
+    /// What javac wrote. It is all in memory already, so only [`Program::classes`] needs the files.
+    _compiled: Option<TempDir>,
+}
+
+impl Program {
+    pub fn open(line: &CommandLine) -> Result<Program> {
+        let named_path = line.class_path.clone().or_else(|| env::var("CLASSPATH").ok());
+        let mut entries = named_path.as_deref().map(entries).unwrap_or_default();
+        let mut class_path = ClassPath::new();
+        let (mut main_class, mut compiled) = (None, None);
+        match &line.form {
+            Some(Form::Text(files)) => {
+                for file in files {
+                    main_class = main_class.or(class_path.add(Path::new(file))?.main_class);
+                }
+            }
+            Some(Form::ClassFile(file)) => main_class = class_path.add(Path::new(file))?.main_class,
+            Some(Form::Source(file)) => {
+                let (folder, main) = javac::compile(Path::new(file), &entries, &mut class_path)?;
+                (compiled, main_class) = (Some(folder), main);
+            }
+            Some(Form::Jar(file)) if !Path::new(file).is_file() => {
+                return Err(Error::Launcher(format!("Unable to access jarfile {file}")));
+            }
+            Some(Form::Jar(file)) => {
+                main_class = class_path.add(Path::new(file))?.main_class;
+                entries.clear();
+            }
+            Some(Form::Class(name)) => {
+                main_class = Some(name.as_str().into());
+                entries.extend(named_path.is_none().then(|| PathBuf::from(".")));
+            }
+            None if line.class_path.is_some() => {}
+            None => return Err(Error::Verbatim(crate::commands::usage())),
+        }
+        for entry in &entries {
+            class_path.add(entry)?;
+        }
+        let is_whole = match line.form {
+            Some(Form::Class(_) | Form::ClassFile(_)) => false,
+            Some(_) => entries.is_empty(),
+            None => true,
+        };
+        Ok(Program { class_path, main_class, is_whole, _compiled: compiled })
+    }
+
+    /// The program's own classes, the main class first: all of its files, or else what the main class leads to.
+    pub fn classes(&self) -> Result<Vec<Name>> {
+        let mut classes: Vec<Name> = self.main_class.iter().cloned().collect();
+        if let Some(main) = &self.main_class
+            && self.class_path.find(main)?.is_none()
+        {
+            return Err(Error::Verbatim(LaunchError::NoMainClass(main.to_string()).to_string()));
+        }
+        if self.is_whole || self.main_class.is_none() {
+            let all = self.class_path.program_classes()?;
+            classes.extend(all.into_iter().filter(|name| Some(name) != self.main_class.as_ref()));
+            return Ok(classes);
+        }
+        let mut seen: BTreeSet<Name> = classes.iter().cloned().collect();
+        let mut visited = 0;
+        while let Some(name) = classes.get(visited) {
+            let references = self.class_path.find(name)?.map(|class| class.referenced_classes()).unwrap_or_default();
+            for name in references.into_iter().filter(|name| seen.insert(name.clone())) {
+                if self.class_path.find(&name)?.is_some_and(|class| !class.is_library()) {
+                    classes.push(name);
+                }
+            }
+            visited += 1;
+        }
+        Ok(classes)
+    }
+}
+
+/// The files and folders of a class path. As in `java`, those that do not exist are skipped.
+fn entries(class_path: &str) -> Vec<PathBuf> {
+    let folder_or_here = |folder: &str| PathBuf::from(if folder.is_empty() { "." } else { folder });
+    let expand = |entry: &str| match entry.strip_suffix('*') {
+        Some(folder) if folder.is_empty() || folder.ends_with('/') => jars_in(&folder_or_here(folder)),
+        _ => vec![folder_or_here(entry)],
+    };
+    class_path.split(':').flat_map(expand).filter(|entry| entry.exists()).collect()
+}
+
+fn jars_in(folder: &Path) -> Vec<PathBuf> {
+    let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut jars: Vec<_> =
+        files.filter(|file| file.extension().is_some_and(|end| end.eq_ignore_ascii_case("jar"))).collect();
+    jars.sort();
+    jars
+}
