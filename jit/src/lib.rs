@@ -1,31 +1,64 @@
-//! The optimizing compiler of mbvm, on Cranelift. So far only its interface exists.
+//! The optimizing compiler of mbvm, on Cranelift.
+//!
+//! `build` turns a hot method's register code into SSA form (`ir`), `passes` improve that, `lower` hands it to
+//! Cranelift, and `machine` is what the result needs at run time. `driver` runs them on a thread of its own.
 
+mod build;
+mod decision;
+mod driver;
+mod ir;
+mod lower;
+mod machine;
 mod options;
+mod passes;
 
-use mbvm_vm::{Method, Pc, Vm};
+pub use decision::{Barrier, Decision, Escape, Origin, Path, Position, Step, Subject, Verdict, Why};
+pub use driver::attach;
 pub use options::{Action, Directive, Options};
+pub use passes::PASSES;
 
-/// The names of the passes.
-pub const PASSES: &[&str] = &["build"];
+use mbvm_vm::{Method, Pc};
 
-/// A method that was compiled.
-#[allow(missing_docs)]
-pub struct Compilation {
-    pub id: u32,
-    pub method: &'static Method,
-    pub osr: Option<Pc>,
-    pub title: String,
-    pub stages: Vec<(&'static str, String)>,
-    pub clif: String,
-}
-
-/// What the compiler did.
-#[allow(missing_docs)]
+/// Something that the compiler did.
 pub enum Event<'a> {
+    /// A method has been compiled, and is about to be used.
     Compiled(&'a Compilation),
-    Failed { method: &'static Method, osr: Option<Pc>, cause: &'a str },
-    Invalidated { id: u32, method: &'static Method, osr: Option<Pc> },
+    /// A method could not be compiled, and stays interpreted.
+    Failed {
+        /// The method.
+        method: &'static Method,
+        /// The loop header, for on-stack replacement.
+        osr: Option<Pc>,
+        /// Why.
+        cause: &'a str,
+    },
+    /// Code guessed wrong too often, and will not be entered again.
+    Invalidated {
+        /// The compilation's number.
+        id: u32,
+        /// The method.
+        method: &'static Method,
+        /// The loop header, for on-stack replacement.
+        osr: Option<Pc>,
+    },
 }
 
-/// Does nothing yet, so every program is interpreted.
-pub fn attach(_: &'static Vm, _: Options, _: Box<dyn Fn(Event) + Send + Sync>) {}
+/// One finished compilation. Its texts and decisions are kept only under [`Options::keep_ir`].
+pub struct Compilation {
+    /// Its number, from 1.
+    pub id: u32,
+    /// The method.
+    pub method: &'static Method,
+    /// The loop header, for on-stack replacement.
+    pub osr: Option<Pc>,
+    /// The method's name, and what is special about this code for it.
+    pub title: String,
+    /// The IR after each pass that ran. The first is as built, the last is final.
+    pub stages: Vec<(&'static str, String)>,
+    /// Cranelift's input.
+    pub clif: String,
+    /// The machine code, where it runs.
+    pub code: &'static [u8],
+    /// What the passes decided, and why.
+    pub decisions: Vec<Decision>,
+}

@@ -1,5 +1,7 @@
 //! What the user may switch and tune in the compiler.
 
+use mbvm_vm::Method;
+
 /// The compiler's switches. Every optimization is on by default.
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -91,4 +93,29 @@ pub enum Action {
     Exclude,
     /// Compile no method that such a directive does not name.
     CompileOnly,
+}
+
+impl Options {
+    pub(crate) fn asks(&self, action: Action, method: &Method) -> bool {
+        self.directives.iter().any(|directive| {
+            directive.action == action
+                && matches(&directive.class, &method.owner.to_string())
+                && matches(&directive.method, &method.name)
+        })
+    }
+
+    pub(crate) fn excludes(&self, method: &Method) -> bool {
+        let restricted = self.directives.iter().any(|directive| directive.action == Action::CompileOnly);
+        self.asks(Action::Exclude, method) || restricted && !self.asks(Action::CompileOnly, method)
+    }
+}
+
+fn matches(pattern: &str, name: &str) -> bool {
+    let core = pattern.trim_matches('*');
+    match (pattern.starts_with('*'), pattern.ends_with('*')) {
+        (true, true) => name.contains(core),
+        (true, false) => name.ends_with(core),
+        (false, true) => name.starts_with(core),
+        (false, false) => name == core,
+    }
 }

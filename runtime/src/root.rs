@@ -19,6 +19,12 @@ impl Root {
         unsafe { ObjectRef::from_bits(self.0.load(Acquire)) }
     }
 
+    /// Whether the slot holds an object. Any thread may ask, even during a collection.
+    pub fn is_set(self) -> bool {
+        // Acquire pairs with the Release in `set` and `set_if_null`.
+        self.0.load(Acquire) != 0
+    }
+
     /// Replaces the object in the slot.
     #[inline]
     pub fn set(self, object: Option<ObjectRef>) {

@@ -150,7 +150,8 @@ impl JavaThread {
         Ok(array)
     }
 
-    pub(super) fn throw(&self, exception: ObjectRef) -> Thrown {
+    /// Makes `exception`, which must be a `Throwable`, the pending one.
+    pub fn throw(&self, exception: ObjectRef) -> Thrown {
         self.state().pending.set(exception.bits());
         Thrown(())
     }

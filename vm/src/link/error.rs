@@ -5,7 +5,7 @@ use std::fmt;
 use crate::Diagnostic;
 
 /// A failure to load, resolve or verify. Execution throws it on reaching whatever failed.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct LinkError {
     /// Which exception it becomes.
     pub kind: LinkErrorKind,

@@ -53,4 +53,4 @@ macro_rules! identified_by_address {
     )*};
 }
 
-identified_by_address!(Class, Field, Method, Literal);
+identified_by_address!(Class, Field, Method, Literal, LinkError);

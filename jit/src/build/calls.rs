@@ -1,0 +1,122 @@
+//! Calls: finds the targets by what is known, the hierarchy, and the profile, in that order.
+
+use super::flow::RARELY;
+use super::{Builder, Flow};
+use crate::ir::{Callee, Known, Op, Test, Type, Value};
+use mbvm_vm::{Class, Dispatch, Kind, Method, Reg};
+
+impl Builder<'_> {
+    pub(super) fn call(&mut self, dispatch: Dispatch, method: &'static Method, args: &[Value]) -> Flow {
+        let mut args = args.to_vec();
+        if method.is_static() {
+            self.initialize(method.owner);
+        } else {
+            self.check_not_null(args[0]);
+            args[0] = self.narrow(args[0], Known::NON_NULL);
+        }
+        if dispatch == Dispatch::Direct {
+            return self.call_directly(method, &args, 1);
+        }
+        let known = self.func[args[0]].known;
+        if let Some(target) = known.exact_class().and_then(|class| self.select(class, method)) {
+            return self.call_directly(target, &args, 1);
+        }
+        // The verifier does not prove that a receiver implements an interface, so only a class's hierarchy is certain.
+        if dispatch == Dispatch::Virtual {
+            let receiver = known.class.filter(|class| class.is_subtype_of(method.owner)).unwrap_or(method.owner);
+            if let [target] = self.context.classes.targets(receiver, method)[..] {
+                return self.call_directly(target, &args, 1);
+            }
+        }
+        self.call_by_profile(dispatch, method, &args)
+    }
+
+    fn select(&self, class: &'static Class, method: &'static Method) -> Option<&'static Method> {
+        class.is_subtype_of(method.owner).then(|| class.select(method).ok())?
+    }
+
+    fn call_by_profile(&mut self, dispatch: Dispatch, method: &'static Method, args: &[Value]) -> Flow {
+        let (mut seen, others) = self.frame().profile.map_or((Vec::new(), 0), |p| p.receivers(self.frame().pc));
+        seen.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        let mut remaining = seen.iter().map(|&(_, count)| count as f32).sum::<f32>() + others as f32;
+        let closed = self.context.speculate && others == 0;
+        for (index, &(class, count)) in seen.iter().enumerate() {
+            let share = count as f32 / remaining.max(1.0);
+            let Some(target) = self.select(class, method).filter(|_| closed || share > 0.4) else { break };
+            let call = |this: &mut Self| {
+                let receiver = this.narrow(args[0], Known::exactly(class));
+                this.call_directly(target, &[&[receiver], &args[1..]].concat(), seen.len())
+            };
+            if closed && index + 1 == seen.len() {
+                self.emit(Op::Guard(Test::Exact(class), true), &args[..1], Type::Void);
+                let flow = call(self);
+                return self.rejoin(flow);
+            }
+            let matches = self.fork(Test::Exact(class), &args[..1], share.clamp(RARELY, 1.0 - RARELY));
+            self.aside(matches, |this| {
+                let flow = call(this);
+                this.rejoin(flow);
+            });
+            remaining -= count as f32;
+        }
+        self.note_call(method, false, "it has several targets");
+        let callee = if dispatch == Dispatch::Virtual { Callee::Virtual(method) } else { Callee::Interface(method) };
+        let flow = self.emit_call(callee, method, args);
+        self.rejoin(flow)
+    }
+
+    /// Ends one of several paths through a call.
+    pub(super) fn rejoin(&mut self, flow: Flow) -> Flow {
+        if flow == Flow::Continues {
+            self.go_to(self.frame().pc + 1);
+        }
+        Flow::Ends
+    }
+
+    /// `targets` is how many the call site has in all.
+    fn call_directly(&mut self, method: &'static Method, args: &[Value], targets: usize) -> Flow {
+        if let Some(flow) = method.intrinsic().and_then(|intrinsic| self.intrinsic(intrinsic, method, args)) {
+            return flow;
+        }
+        let verdict = self.inlining_verdict(method, args, targets);
+        self.note_call(method, verdict.is_ok(), verdict.map_or_else(|reason| reason, |(_, reason)| reason));
+        let Ok((code, _)) = verdict else { return self.emit_call(Callee::Direct(method), method, args) };
+        let site = self.site();
+        self.push_frame(method, code, Some(site), 0);
+        for (index, &arg) in args.iter().enumerate() {
+            let is_reference = method.parameters()[index] == Kind::Ref && self.func.bits(arg).is_none();
+            let declared = is_reference.then(|| Known::instance(self.context.classes.parameter_class(method, index)));
+            let arg = declared.map_or(arg, |declared| self.narrow(arg, declared));
+            self.set(index as Reg, arg);
+        }
+        self.run_frame();
+        Flow::Ends
+    }
+
+    pub(super) fn emit_call(&mut self, callee: Callee, method: &'static Method, args: &[Value]) -> Flow {
+        let known = Known::instance(self.context.classes.result_class(method));
+        let result = self.emit_known(Op::Call(callee), args, method.result().map_or(Type::Void, Type::Of), known);
+        self.check_exception();
+        self.set_result(Some(result));
+        Flow::Continues
+    }
+
+    pub(super) fn set_result(&mut self, result: Option<Value>) {
+        let frame = self.frame();
+        if let Some((dst, result)) = frame.code.insts[frame.pc as usize].writes().zip(result) {
+            self.set(dst, result);
+        }
+    }
+
+    pub(super) fn leave_frame(&mut self, result: Option<Value>) {
+        if self.depth == 0 {
+            self.emit(Op::Return, result.as_slice(), Type::Void);
+            return;
+        }
+        self.aside(self.block, |caller| {
+            caller.depth -= 1;
+            caller.set_result(result);
+            caller.rejoin(Flow::Continues);
+        });
+    }
+}

@@ -1,0 +1,63 @@
+//! Which calls to inline. Callees that lock, or that receive a fresh object, are favoured: only once they are
+//! inlined can their locks be merged or the object be replaced by its fields.
+
+use super::Builder;
+use crate::Action;
+use crate::decision::{Subject, Why};
+use crate::ir::{Op, Value};
+use mbvm_vm::{Code, Method};
+
+/// Nodes after which only small callees are inlined, and after which none is.
+const BUDGET: usize = 2500;
+const HARD_BUDGET: usize = 8000;
+/// Callees up to this size are no larger than the call.
+const TRIVIAL_SIZE: u32 = 12;
+/// The builder recurses at each level, whatever the flags allow.
+const DEEPEST: usize = 100;
+
+impl Builder<'_> {
+    pub(super) fn inlining_verdict(
+        &self,
+        method: &'static Method,
+        args: &[Value],
+        targets: usize,
+    ) -> Result<(&'static Code, &'static str), &'static str> {
+        let options = self.context.options;
+        let refuse_if = |condition: bool, reason: &'static str| if condition { Err(reason) } else { Ok(()) };
+        refuse_if(method.is_native() || method.is_abstract(), "it has no bytecode")?;
+        refuse_if(!options.inline, "inlining is off")?;
+        let forbidden = options.asks(Action::DontInline, method) || options.asks(Action::Exclude, method);
+        refuse_if(forbidden, "a CompileCommand forbids it")?;
+        let code = method.code(self.context.classes).map_err(|_| "it does not verify")?;
+        refuse_if(self.depth >= DEEPEST.min(options.max_inline_level as usize), "the calls are nested too deeply")?;
+        let recursions = self.frames.iter().filter(|frame| frame.method == method).count();
+        refuse_if(recursions > if targets > 1 { 0 } else { 2 }, "it is recursive")?;
+        refuse_if(self.func.nodes.len() > HARD_BUDGET, "the caller has grown too large")?;
+        if options.asks(Action::Inline, method) {
+            return Ok((code, "a CompileCommand asks for it"));
+        }
+
+        let size = code.bytecode_size;
+        if size <= TRIVIAL_SIZE.min(options.max_inline_size) && recursions == 0 {
+            return Ok((code, "it is trivial"));
+        }
+        let has_run = method.profile().is_some_and(|profile| profile.invocations() > 0);
+        refuse_if(!has_run && self.context.speculate, "it has never run")?;
+        let is_fresh = |&arg: &Value| matches!(self.func[self.without_narrowing(arg)].op, Op::New { .. });
+        let favoured = method.is_synchronized() || args.iter().any(is_fresh);
+        let hot = self.frequency() >= if favoured { 0.02 } else { 0.2 };
+        let within_budget = self.func.nodes.len() <= if recursions > 0 { BUDGET / 4 } else { BUDGET };
+        if size <= options.max_inline_size && (within_budget || hot && recursions == 0) {
+            return refuse_if(self.frequency() < 0.002, "the call is rare").map(|()| (code, "it is small"));
+        }
+        refuse_if(size > options.freq_inline_size, "it is too large")?;
+        refuse_if(!hot, "it is too large for a call that is not hot")?;
+        refuse_if(!within_budget, "the caller has grown too large")?;
+        Ok((code, "the call is hot"))
+    }
+
+    pub(super) fn note_call(&mut self, callee: &'static Method, inlined: bool, reason: &'static str) {
+        let site = self.site();
+        self.func.decide(site, Subject::Call, Why::Inlining { callee, inlined, reason });
+    }
+}

@@ -1,0 +1,241 @@
+//! What each instruction of the register code becomes.
+
+use super::{Builder, Flow};
+use crate::ir::{Callee, Constant, INT, Known, LockPath, Op, Place, REF, Test, Type, Value};
+use mbvm_vm::{BinaryOp, Class, Cond, Field, Inst, Kind, Literal, LiteralValue, Operand, Reg, Storage, UnaryOp};
+
+impl Builder<'_> {
+    pub(super) fn instruction(&mut self) -> Flow {
+        let (code, pc) = (self.frame().code, self.frame().pc);
+        let inst = &code.insts[pc as usize];
+        let result = match *inst {
+            Inst::Const { kind, bits, .. } => self.func.constant(kind, bits),
+            Inst::Literal { literal, .. } => self.literal(literal),
+            Inst::Move { src, .. } => self.get(src),
+            Inst::Unary { op, src, .. } => self.unary(op, self.get(src)),
+            Inst::Binary { op, kind, left, right, .. } => {
+                let right = self.operand(op.right_kind(kind), right);
+                self.binary(op, kind, self.get(left), right)
+            }
+            Inst::New { class, .. } => return self.once_initialized(class, inst, |this| this.allocate(class, &[])),
+            Inst::NewArray { class, length, .. } => self.new_array(class, self.get(length)),
+            Inst::ArrayLength { array, .. } => self.length(self.get(array)),
+            Inst::LoadElement { storage, array, index, .. } => {
+                let (array, index) = self.checked_element(array, index);
+                self.load(Place::Element(storage), &[array, index], self.func[array].known.element())
+            }
+            Inst::GetField { object, field, .. } => {
+                self.check_not_null(self.get(object));
+                self.load(Place::Field(field), &[self.get(object)], self.declared(field))
+            }
+            Inst::GetStatic { field, .. } => {
+                return self.once_initialized(field.owner, inst, |this| this.get_static(field));
+            }
+            Inst::InstanceOf { object, class, .. } => {
+                let args = [self.get(object), self.func.int(1), self.func.int(0)];
+                self.emit(Op::Select(Test::Instance(class, false)), &args, INT)
+            }
+            _ => return self.statement(inst),
+        };
+        self.finish(inst, result)
+    }
+
+    fn finish(&mut self, inst: &Inst, result: Value) -> Flow {
+        inst.writes().into_iter().for_each(|dst| self.set(dst, result));
+        Flow::Continues
+    }
+
+    /// The instructions that yield no value of their own.
+    fn statement(&mut self, inst: &'static Inst) -> Flow {
+        let code = self.frame().code;
+        match *inst {
+            Inst::StoreElement { storage, array, index, value } => {
+                let ((array, index), value) = (self.checked_element(array, index), self.get(value));
+                if storage == Storage::Ref {
+                    self.check_storable(array, value);
+                }
+                self.store(Place::Element(storage), &[array, index], value);
+            }
+            Inst::PutField { object, field, value } => {
+                self.check_not_null(self.get(object));
+                self.store(Place::Field(field), &[self.get(object)], self.get(value));
+            }
+            Inst::PutStatic { field, value } => {
+                let value = self.get(value);
+                return self.once_initialized(field.owner, inst, |this| this.store(Place::Static(field), &[], value));
+            }
+            Inst::CheckCast { object, class } => {
+                let value = self.get(object);
+                self.check(Test::Instance(class, true), &[value], &[value]);
+                let cast = self.narrow(value, Known::instance(Some(class)));
+                self.set(object, cast);
+            }
+            Inst::Enter { depth, object } => {
+                let object = self.get(object);
+                self.check_not_null(object);
+                let hold = self.emit(Op::Lock(self.lock_path()), &[object], Type::Hold);
+                self.set(code.lock_object(depth), object);
+                self.set(code.lock_token(depth), hold);
+            }
+            Inst::Exit { depth } => _ = self.emit(Op::Unlock, &[self.get(code.lock_token(depth))], Type::Void),
+            Inst::Branch { cond, kind, left, right, target } => {
+                let args = [self.get(left), self.operand(kind, right)];
+                return self.branch(Test::Compare(cond, kind), args, target);
+            }
+            Inst::Call { dispatch, method, ref args, .. } => {
+                let args: Vec<Value> = args.iter().map(|&register| self.get(register)).collect();
+                return self.call(dispatch, method, &args);
+            }
+            _ => {
+                self.leave(inst);
+                return Flow::Ends;
+            }
+        }
+        Flow::Continues
+    }
+
+    /// The instructions that never fall through.
+    fn leave(&mut self, inst: &'static Inst) {
+        match *inst {
+            Inst::Jump { target } => self.go_to(target),
+            Inst::Switch { value, ref cases, default } => self.switch(self.get(value), cases, default),
+            Inst::Return { value } => self.leave_frame(value.map(|(_, register)| self.get(register))),
+            Inst::Throw { exception } => {
+                self.check_not_null(self.get(exception));
+                self.throw(self.get(exception));
+            }
+            Inst::Unlinked { error } => self.throw_by_call(Callee::ThrowLinkError(error), &[]),
+            _ => unreachable!("every other instruction falls through"),
+        }
+    }
+
+    fn operand(&mut self, kind: Kind, operand: Operand) -> Value {
+        match operand {
+            Operand::Reg(register) => self.get(register),
+            Operand::Imm(value) => self.func.constant(kind, value as u64),
+        }
+    }
+
+    fn unary(&mut self, op: UnaryOp, value: Value) -> Value {
+        let kind = match op {
+            UnaryOp::Neg(kind) | UnaryOp::Convert(_, kind) => kind,
+            UnaryOp::Narrow(_) => Kind::Int,
+        };
+        self.emit(Op::Unary(op), &[value], Type::Of(kind))
+    }
+
+    pub(super) fn binary(&mut self, op: BinaryOp, kind: Kind, left: Value, right: Value) -> Value {
+        if matches!(op, BinaryOp::Div | BinaryOp::Rem) && matches!(kind, Kind::Int | Kind::Long) {
+            let zero = self.func.constant(kind, 0);
+            self.check(Test::Compare(Cond::Ne, kind), &[right, zero], &[]);
+        }
+        self.emit(Op::Binary(op, kind), &[left, right], Type::Of(op.result_kind(kind)))
+    }
+
+    fn literal(&mut self, literal: &'static Literal) -> Value {
+        if literal.root.is_set() {
+            let root = self.func.floating(Op::Root(Constant::Literal(literal)), REF);
+            self.func[root].known = Known::exactly(match literal.value {
+                LiteralValue::String(_) => self.context.classes.string(),
+                LiteralValue::Class(_) => self.context.classes.class(),
+            });
+            return root;
+        }
+        let value = self.emit_known(Op::Call(Callee::Literal(literal)), &[], REF, Known::NON_NULL);
+        self.check_exception();
+        value
+    }
+
+    /// Whether code here may use the class without a check. A running static method has passed its own.
+    pub(super) fn is_usable(&self, class: &'static Class) -> bool {
+        let passed = |frame: &super::Frame| frame.method.is_static() && frame.method.owner == class;
+        class.is_initialized() || self.frames[..=self.depth].iter().any(passed)
+    }
+
+    /// Initializes the class if need be. Running the current instruction again would skip that, so a checkpoint
+    /// before it is still right.
+    pub(super) fn initialize(&mut self, class: &'static Class) {
+        if !self.is_usable(class) {
+            self.emit(Op::Call(Callee::Initialize(class)), &[], Type::Void);
+            self.check_exception();
+            self.checkpoint();
+        }
+    }
+
+    fn once_initialized(&mut self, class: &'static Class, inst: &Inst, build: impl FnOnce(&mut Self) -> Value) -> Flow {
+        self.initialize(class);
+        let result = build(self);
+        self.finish(inst, result)
+    }
+
+    fn allocate(&mut self, class: &'static Class, length: &[Value]) -> Value {
+        self.emit(Op::New { class, biased: false }, length, REF)
+    }
+
+    fn new_array(&mut self, class: &'static Class, length: Value) -> Value {
+        self.guard_not_negative(length);
+        self.allocate(class, &[length])
+    }
+
+    pub(super) fn guard_not_negative(&mut self, value: Value) {
+        let zero = self.func.int(0);
+        self.emit(Op::Guard(Test::Compare(Cond::Ge, Kind::Int), true), &[value, zero], Type::Void);
+    }
+
+    pub(super) fn length(&mut self, array: Value) -> Value {
+        self.check_not_null(array);
+        self.emit(Op::Length, &[array], INT)
+    }
+
+    fn checked_element(&mut self, array: Reg, index: Reg) -> (Value, Value) {
+        let (array, index) = (self.get(array), self.get(index));
+        let length = self.length(array);
+        self.check(Test::Below, &[index, length], &[array, index]);
+        (array, index)
+    }
+
+    /// With the array's class guessed, the check is a plain type test, which often folds.
+    fn check_storable(&mut self, array: Value, value: Value) {
+        if let Some(class) = self.only_receiver().filter(|_| self.func.bits(value).is_none()) {
+            self.emit(Op::Guard(Test::Exact(class), true), &[array], Type::Void);
+        }
+        let no_index = self.func.constant(Kind::Long, u64::MAX);
+        self.check(Test::Storable, &[array, value], &[value, no_index]);
+    }
+
+    fn only_receiver(&self) -> Option<&'static Class> {
+        let (seen, others) = self.frame().profile?.receivers(self.frame().pc);
+        (self.context.speculate && others == 0 && seen.len() == 1).then(|| seen[0].0)
+    }
+
+    fn declared(&self, field: &'static Field) -> Known {
+        Known::instance(self.context.classes.field_class(field))
+    }
+
+    fn get_static(&mut self, field: &'static Field) -> Value {
+        if let Some(bits) = field.constant_bits() {
+            self.func.constant(field.storage.kind(), bits)
+        } else if field.constant_shape().is_some() {
+            self.func.floating(Op::Root(Constant::Static(field)), REF)
+        } else {
+            self.load(Place::Static(field), &[], self.declared(field))
+        }
+    }
+
+    fn load(&mut self, place: Place, args: &[Value], known: Known) -> Value {
+        self.emit_known(Op::Load(place), args, Type::Of(place.storage().kind()), known)
+    }
+
+    fn store(&mut self, place: Place, args: &[Value], value: Value) -> Value {
+        self.emit(Op::Store(place), &[args, &[value]].concat(), Type::Void)
+    }
+
+    fn lock_path(&self) -> LockPath {
+        let seen = self.frame().profile.map(|profile| profile.lock_states(self.frame().pc)).unwrap_or_default();
+        if !self.context.speculate || !(seen.biased || seen.biasable || seen.thin || seen.inflated) {
+            return LockPath::ANY;
+        }
+        let (biased, biasable) = (seen.biased || seen.biasable, seen.biasable);
+        LockPath::Seen { biased, biasable, thin: seen.thin, inflated: seen.inflated }
+    }
+}

@@ -1,0 +1,89 @@
+//! Native methods that become IR. Whatever fails their checks is a side exit, so the native raises the exception.
+
+use super::{Builder, Flow};
+use crate::ir::{Callee, INT, Known, Op, REF, Test, Type, Value};
+use mbvm_vm::{BinaryOp, Cond, Intrinsic, Kind, Method, Storage};
+
+impl Builder<'_> {
+    /// None if the native must be called after all.
+    pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, method: &'static Method, args: &[Value]) -> Option<Flow> {
+        use Intrinsic::*;
+        let ty = method.result().map_or(Type::Void, Type::Of);
+        let known = Known::instance(self.context.classes.result_class(method));
+        let result = match intrinsic {
+            _ if self.has_thrown() => return None,
+            Min | Max | Abs | Sqrt | Floor | Ceil | Rint | Bitcast | LeadingZeros | TrailingZeros | BitCount
+            | CurrentThread => self.emit_known(Op::Pure(intrinsic), args, ty, known.and(Known::NON_NULL)),
+            CompareAndSet | GetAndAdd | GetAndSet | GetVolatile => {
+                self.emit_known(Op::Atomic(intrinsic), args, ty, known)
+            }
+            SpinWait => self.emit(Op::SpinWait, &[], ty),
+            EqualBytes => self.emit(Op::EqualBytes, args, ty),
+            NewArrayLike => self.new_array_like(args[0], args[1]),
+            ArrayCopy => self.array_copy(args)?,
+            GetClass => return Some(self.unless_missing(Op::VisibleClass, REF, method, args)),
+            IdentityHash if self.func[args[0]].known.non_null => {
+                return Some(self.unless_missing(Op::VisibleHash, INT, method, args));
+            }
+            Notify | NotifyAll if self.is_locked(args[0]) => {
+                let waited_on = self.fork(Test::HasWaiters, args, 0.5);
+                return Some(self.call_aside(waited_on, method, args, None));
+            }
+            IdentityHash | Notify | NotifyAll => return None,
+        };
+        self.set_result(Some(result));
+        Some(Flow::Continues)
+    }
+
+    /// Reads what the native would return, and calls it only if that does not exist yet.
+    fn unless_missing(&mut self, op: Op, ty: Type, method: &'static Method, args: &[Value]) -> Flow {
+        let found = self.emit(op, args, ty);
+        let kind = self.func.kind(found);
+        let nothing = self.func.constant(kind, 0);
+        let missing = self.fork(Test::Compare(Cond::Eq, kind), &[found, nothing], 0.01);
+        self.call_aside(missing, method, args, Some(found))
+    }
+
+    fn call_aside(
+        &mut self,
+        block: crate::ir::Block,
+        method: &'static Method,
+        args: &[Value],
+        otherwise: Option<Value>,
+    ) -> Flow {
+        self.aside(block, |this| {
+            let flow = this.emit_call(Callee::Direct(method), method, args);
+            this.rejoin(flow);
+        });
+        self.set_result(otherwise);
+        self.rejoin(Flow::Continues)
+    }
+
+    fn is_locked(&self, object: Value) -> bool {
+        self.frames.iter().any(|frame| {
+            let locked = |depth| frame.registers[usize::from(frame.code.lock_object(depth))];
+            let mut objects = (0..frame.code.held(frame.pc)).filter_map(locked);
+            objects.any(|held| self.without_narrowing(held) == self.without_narrowing(object))
+        })
+    }
+
+    fn new_array_like(&mut self, model: Value, length: Value) -> Value {
+        self.check_not_null(model);
+        self.guard_not_negative(length);
+        self.emit_known(Op::NewLike, &[length, model], REF, self.func[model].known.and(Known::NON_NULL))
+    }
+
+    fn array_copy(&mut self, args: &[Value]) -> Option<Value> {
+        let &[source, from, destination, to, count] = args else { return None };
+        let class = self.func[source].known.class.filter(|&class| self.func[destination].known.class == Some(class))?;
+        let storage = class.element().filter(|&storage| storage != Storage::Ref)?;
+        self.guard_not_negative(count);
+        for (array, start) in [(source, from), (destination, to)] {
+            let length = self.length(array);
+            self.guard_not_negative(start);
+            let room = self.binary(BinaryOp::Sub, Kind::Int, length, start);
+            self.emit(Op::Guard(Test::Compare(Cond::Le, Kind::Int), true), &[count, room], Type::Void);
+        }
+        Some(self.emit(Op::Copy(storage), args, Type::Void))
+    }
+}

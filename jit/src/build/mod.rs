@@ -1,0 +1,203 @@
+//! Builds the IR from register code, inlining as it goes.
+//!
+//! The builder runs the code abstractly: each register holds the IR value that it would hold. A path that reaches
+//! an instruction waits there until all other paths that can reach it first have done so, and then they are merged.
+//! Paths that the profile never saw become guards.
+
+mod calls;
+mod exceptions;
+mod flow;
+mod inlining;
+mod instructions;
+mod intrinsics;
+mod layout;
+mod states;
+
+use crate::Options;
+use crate::decision::Position;
+use crate::ir::{Block, Function, Known, Op, REF, Site, Type, Value};
+use flow::Header;
+use layout::Layout;
+use mbvm_vm::{Classes, Code, Kind, Method, Pc, Profile, Reg};
+use std::collections::BTreeMap;
+
+/// One thing to compile.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Unit {
+    pub method: &'static Method,
+    /// The loop header at which an interpreted frame enters, for on-stack replacement.
+    pub osr: Option<Pc>,
+    /// The arguments, as a bit set, that every caller promises to keep in one thread.
+    pub confined: u32,
+}
+
+/// What the builder and the passes may consult.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub classes: &'a Classes,
+    pub options: &'a Options,
+    pub unit: Unit,
+    /// Whether guesses from the profile may become side exits.
+    pub speculate: bool,
+}
+
+/// The value of each register. A lock's token register has its hold.
+type Registers = Vec<Option<Value>>;
+
+/// An unfinished block, on its way to an instruction.
+struct Arrival {
+    block: Block,
+    registers: Registers,
+}
+
+/// The compiled method, or a call being inlined into it.
+struct Frame {
+    method: &'static Method,
+    code: &'static Code,
+    profile: Option<&'static Profile>,
+    caller: Option<Site>,
+    layout: Layout,
+    /// Turns this method's profile counts into block frequencies.
+    scale: f32,
+    pc: Pc,
+    registers: Registers,
+    /// By the rank of the instruction that they wait at.
+    waiting: BTreeMap<u32, (Pc, Vec<Arrival>)>,
+    headers: BTreeMap<Pc, Header>,
+}
+
+struct Builder<'a> {
+    context: Context<'a>,
+    func: Function,
+    frames: Vec<Frame>,
+    /// The frame that the current path is in. Those past it have returned or been unwound on this path.
+    depth: usize,
+    block: Block,
+    /// The next instruction needs a new checkpoint.
+    dirty: bool,
+}
+
+/// How an instruction leaves the current path.
+#[derive(PartialEq)]
+enum Flow {
+    Continues,
+    Ends,
+}
+
+pub(crate) fn build(context: Context, code: &'static Code) -> Function {
+    let Unit { method, osr, .. } = context.unit;
+    let func = Function::new(method, osr.unwrap_or(0));
+    let mut builder = Builder { context, func, frames: Vec::new(), depth: 0, block: Function::ENTRY, dirty: true };
+    builder.push_frame(method, code, None, osr.unwrap_or(0));
+    match osr {
+        Some(pc) => builder.take_over_frame(pc),
+        None => builder.take_arguments(),
+    }
+    builder.run_frame();
+
+    let mut func = builder.func;
+    for value in func.nodes.keys() {
+        if func[value].op == Op::Narrow {
+            func.replace(value, func[value].args[0]);
+        }
+    }
+    func
+}
+
+impl Builder<'_> {
+    fn push_frame(&mut self, method: &'static Method, code: &'static Code, caller: Option<Site>, pc: Pc) {
+        let profile = method.profile();
+        let invocations = profile.map_or(1, |profile| profile.invocations().max(1));
+        self.depth = self.frames.len();
+        self.frames.push(Frame {
+            method,
+            code,
+            profile,
+            caller,
+            layout: Layout::new(code, pc),
+            scale: self.frequency() / invocations as f32,
+            pc,
+            registers: vec![None; code.registers.into()],
+            waiting: BTreeMap::new(),
+            headers: BTreeMap::new(),
+        });
+    }
+
+    fn take_arguments(&mut self) {
+        let method = self.frame().method;
+        for (index, &kind) in method.parameters().iter().enumerate() {
+            let param = self.func.add_param(Function::ENTRY, Type::Of(kind));
+            if kind == Kind::Ref {
+                let declared = Known::instance(self.context.classes.parameter_class(method, index));
+                self.func[param].known = Known { non_null: index == 0 && !method.is_static(), ..declared };
+            }
+            self.set(index as Reg, param);
+        }
+        self.emit(Op::StackCheck, &[], Type::Void);
+    }
+
+    /// What arrives this way is opaque to every pass: its objects have escaped and its locks are really held.
+    fn take_over_frame(&mut self, pc: Pc) {
+        let code = self.frame().code;
+        for (register, kind) in code.live(pc) {
+            let value = self.emit(Op::OsrValue(register), &[], Type::Of(kind));
+            self.set(register, value);
+        }
+        for depth in 0..code.held(pc) {
+            let object = self.emit(Op::OsrValue(code.lock_object(depth)), &[], REF);
+            self.func[object].known = Known::NON_NULL;
+            let hold = self.emit(Op::OsrHold(code.lock_token(depth)), &[object], Type::Hold);
+            self.set(code.lock_object(depth), object);
+            self.set(code.lock_token(depth), hold);
+        }
+    }
+
+    fn frame(&self) -> &Frame {
+        &self.frames[self.depth]
+    }
+
+    fn frame_mut(&mut self) -> &mut Frame {
+        &mut self.frames[self.depth]
+    }
+
+    fn get(&self, register: Reg) -> Value {
+        self.frame().registers[usize::from(register)].expect("the verifier proved the register set")
+    }
+
+    fn set(&mut self, register: Reg, value: Value) {
+        self.frame_mut().registers[usize::from(register)] = Some(value);
+    }
+
+    fn frequency(&self) -> f32 {
+        self.func.blocks[self.block].frequency
+    }
+
+    fn site(&mut self) -> Site {
+        let &Frame { method, pc, caller, .. } = self.frame();
+        self.func.site(Position { method, pc }, caller)
+    }
+
+    fn emit(&mut self, op: Op, args: &[Value], ty: Type) -> Value {
+        let site = self.site();
+        self.dirty |= op.has_effect() || matches!(op, Op::Lock(_) | Op::Unlock);
+        self.func.append(self.block, op, args, ty, site)
+    }
+
+    fn emit_known(&mut self, op: Op, args: &[Value], ty: Type, known: Known) -> Value {
+        let value = self.emit(op, args, ty);
+        self.func[value].known = known;
+        value
+    }
+
+    /// The same reference, of which `known` now holds too.
+    fn narrow(&mut self, value: Value, known: Known) -> Value {
+        self.emit_known(Op::Narrow, &[value], REF, self.func[value].known.and(known))
+    }
+
+    fn without_narrowing(&self, mut value: Value) -> Value {
+        while self.func[value].op == Op::Narrow {
+            value = self.func[value].args[0];
+        }
+        value
+    }
+}

@@ -1,0 +1,149 @@
+//! What the passes decided and why. Each records a decision where it makes it; reports only print them.
+
+use mbvm_vm::{Field, Method, Pc};
+use std::fmt;
+
+/// An instruction of a method.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Position {
+    /// The method.
+    pub method: &'static Method,
+    /// The index into its register code.
+    pub pc: Pc,
+}
+
+/// An instruction and the inlined calls that led to it, innermost first.
+pub type Path = Vec<Position>;
+
+/// One decision in one compiled method.
+#[derive(Clone)]
+pub struct Decision {
+    /// The kind of instruction that it is about.
+    pub subject: Subject,
+    /// The instruction.
+    pub place: Path,
+    /// The outcome and its cause.
+    pub why: Why,
+}
+
+/// The kinds of instruction that passes decide about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Subject {
+    /// Whether a call is inlined.
+    Call,
+    /// Whether an object is allocated.
+    Allocation,
+    /// Whether other threads can reach a lock's object.
+    Lock,
+    /// Whether a lock is merged with another region.
+    Merge,
+}
+
+/// How a lock was removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Verdict {
+    /// No other thread can reach the object.
+    Elided,
+    /// The thread holds the lock already.
+    Nested,
+    /// The previous region on the object was extended over this one.
+    Coarsened,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// An outcome and its cause.
+#[derive(Clone)]
+pub enum Why {
+    /// The callee was inlined, or not, for the reason given.
+    Inlining {
+        /// The method called.
+        callee: &'static Method,
+        /// Whether it was inlined.
+        inlined: bool,
+        /// The reason, in a few words.
+        reason: &'static str,
+    },
+    /// The object, allocated at this place, was replaced by its fields.
+    Virtual(Path),
+    /// The object, allocated at this place or passed in by such a caller, exists but stays in one thread.
+    Confined(Option<Path>),
+    /// The object, allocated at this place, escapes by this route.
+    Escapes(Path, Vec<Step>),
+    /// The object was not allocated in this compiled method, and came from here.
+    Foreign(Origin, Path),
+    /// The lock is already held by the region that starts here.
+    Nested(Path),
+    /// The region continues the one before it.
+    Coarsened,
+    /// The lock is taken once for this many iterations of its loop.
+    Chunked(u32),
+    /// This stands between the region and the one before it.
+    Separated(Barrier, Path),
+}
+
+/// One thing that happened to an object on its way out.
+#[derive(Clone)]
+pub struct Step {
+    /// What happened.
+    pub escape: Escape,
+    /// Where.
+    pub place: Path,
+}
+
+/// A use of an object that makes it exist, or lets other threads see it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Escape {
+    /// Stored in a static or instance field.
+    StoredIn(&'static Field),
+    /// Stored in an array.
+    StoredInArray,
+    /// Passed to a method that is not inlined.
+    PassedTo(&'static Method),
+    /// Returned from the compiled method.
+    Returned,
+    /// Thrown.
+    Thrown,
+    /// Met another object where paths join.
+    Merged,
+    /// Used as an array with a varying index or length, or too long a one.
+    Indexed,
+    /// Its header or address is used: hashed, waited on, locked for real, or updated atomically.
+    Inspected,
+}
+
+/// Where an object that the compiled method did not allocate came from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    /// An argument of the compiled method.
+    Argument,
+    /// It existed before the loop was entered by on-stack replacement.
+    BeforeOsr,
+    /// A static or instance field.
+    Field(&'static Field),
+    /// An array element.
+    Element,
+    /// The result of a method that is not inlined.
+    Result(&'static Method),
+    /// A string literal, a class, a thread or an exception.
+    Global,
+}
+
+/// What keeps two regions on one object apart.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Barrier {
+    /// A volatile or atomic access, or a spin-wait.
+    Volatile,
+    /// A call that is not inlined.
+    Call(&'static Method),
+    /// Class initialization, or other work for the runtime.
+    Runtime,
+    /// Another object's lock.
+    OtherLock,
+    /// A loop with no bound on its length.
+    Loop,
+}

@@ -1,0 +1,219 @@
+//! Edits that change the graph's shape, and the repair of SSA form after them.
+
+use super::{Block, Cfg, Function, Op, Type, Value, set_of};
+use rustc_hash::FxHashMap;
+
+/// A copy of some blocks. Edges that left them leave the copy for the same targets.
+pub(crate) struct Duplicate {
+    pub blocks: FxHashMap<Block, Block>,
+    pub values: FxHashMap<Value, Value>,
+}
+
+impl Function {
+    /// Puts a new node just before the block's terminator.
+    pub fn insert_at_end(&mut self, block: Block, op: Op, args: &[Value], ty: Type) -> Value {
+        let value = self.make(op, args, ty, self[self.terminator(block)].site);
+        let body = &mut self.blocks[block].body;
+        body.insert(body.len() - 1, value);
+        value
+    }
+
+    /// Moves the nodes from `index` on to a new block, leaving the old one without a terminator.
+    pub fn split_block(&mut self, block: Block, index: usize) -> Block {
+        let rest = self.add_block(self.blocks[block].frequency);
+        self.blocks[rest].body = self.blocks[block].body.split_off(index);
+        self.blocks[rest].successors = std::mem::take(&mut self.blocks[block].successors);
+        rest
+    }
+
+    /// Makes the block's terminator a jump to one of its successors.
+    pub fn take_edge(&mut self, block: Block, edge: usize) {
+        self.rewrite(self.terminator(block), Op::Jump, &[], Type::Void);
+        let target = self.blocks[block].successors[edge];
+        self.blocks[block].successors = [target][..].into();
+    }
+
+    pub fn remove_param(&mut self, cfg: &Cfg, block: Block, index: usize) {
+        self.blocks[block].params.remove(index);
+        for &from in &cfg.predecessors[block] {
+            let jump = self.terminator(from);
+            self[jump].args.remove(index);
+        }
+    }
+
+    pub fn redirect(&mut self, from: Block, to: Block) {
+        self.blocks[from].successors[0] = to;
+    }
+
+    /// Copies a region that is entered only at its first block, scaling the copies' frequencies by `share`. The
+    /// caller connects them, then calls [`Function::repair`].
+    pub fn duplicate(&mut self, cfg: &Cfg, region: &[Block], copies: usize, share: f32) -> Vec<Duplicate> {
+        self.split_exits(cfg, region);
+        (0..copies).map(|_| self.copy(region, share)).collect()
+    }
+
+    fn copy(&mut self, region: &[Block], share: f32) -> Duplicate {
+        let mut copy = Duplicate { blocks: FxHashMap::default(), values: FxHashMap::default() };
+        for &block in region {
+            let mut data = self.blocks[block].clone();
+            data.frequency *= share;
+            for value in data.params.iter_mut().chain(&mut data.body) {
+                let twin = self.nodes.push(self[*value].clone());
+                copy.values.insert(std::mem::replace(value, twin), twin);
+            }
+            copy.blocks.insert(block, self.blocks.push(data));
+        }
+        for block in region.iter().map(|block| copy.blocks[block]) {
+            for node in self.blocks[block].body.clone() {
+                self[node].map_inputs(|input| copy.values.get(&input).copied().unwrap_or(input));
+            }
+            for edge in 0..self.blocks[block].successors.len() {
+                let target = self.blocks[block].successors[edge];
+                self.blocks[block].successors[edge] = match copy.blocks.get(&target) {
+                    Some(&twin) => twin,
+                    None if self.blocks[block].successors.len() == 1 => target,
+                    None => self.forwarder(self.blocks[target].successors[0], self.blocks[target].frequency * share),
+                };
+            }
+        }
+        copy
+    }
+
+    /// Gives each branch out of the region a target that only jumps on, so that its copy can have one too. The old
+    /// target becomes a merge, and so needs a checkpoint of its own.
+    fn split_exits(&mut self, cfg: &Cfg, region: &[Block]) {
+        let resume_points = self.resume_points(cfg);
+        let inside = set_of(region.iter().copied());
+        for &block in region {
+            let successors = self.blocks[block].successors.clone();
+            for (edge, &target) in successors.iter().enumerate() {
+                if successors.len() > 1 && !inside.contains(target) {
+                    self.blocks[block].successors[edge] = self.forwarder(target, self.blocks[target].frequency);
+                    if let Some(checkpoint) = resume_points[self.terminator(block)] {
+                        let again = self.nodes.push(self[checkpoint].clone());
+                        self.blocks[target].body.insert(0, again);
+                    }
+                }
+            }
+        }
+    }
+
+    fn forwarder(&mut self, to: Block, frequency: f32) -> Block {
+        let block = self.add_block(frequency);
+        self.jump(block, to, &[], self[self.terminator(to)].site);
+        block
+    }
+
+    /// Makes each use outside the region and its copies see whichever definition reaches it.
+    pub fn repair(&mut self, region: &[Block], copies: &[Duplicate]) {
+        let cfg = Cfg::new(self);
+        let Some(first) = copies.first() else { return };
+        let twins = copies.iter().flat_map(|copy| copy.blocks.values());
+        let inside = set_of(region.iter().chain(twins).copied());
+        let mut homes = FxHashMap::default();
+        for &block in region {
+            let data = &self.blocks[block];
+            homes.extend(data.params.iter().chain(&data.body).map(|&value| (value, block)));
+        }
+        let mut variables = FxHashMap::<Value, Variable>::default();
+        let mut reaching = |func: &mut Function, value: Value, block: Block| {
+            let variable = variables.entry(value).or_insert_with(|| {
+                let mut variable = Variable::new(func[value].ty);
+                variable.define(homes[&value], value);
+                copies.iter().for_each(|copy| variable.define(copy.blocks[&homes[&value]], copy.values[&value]));
+                variable
+            });
+            variable.at_start(func, &cfg, block)
+        };
+
+        let outside = || cfg.order.iter().copied().filter(|&block| !inside.contains(block));
+        let mut uses = Vec::new();
+        for block in outside() {
+            for &node in &self.blocks[block].body {
+                let copied = self[node].inputs().filter(|input| first.values.contains_key(input));
+                uses.extend(copied.map(|value| (block, node, value)));
+            }
+        }
+        for (block, node, value) in uses {
+            let new = reaching(self, value, block);
+            self[node].map_inputs(|input| if input == value { new } else { input });
+        }
+        for &header in cfg.order.iter().filter(|&&block| cfg.is_header(block)) {
+            let edges = cfg.predecessors[header].iter().copied();
+            let (latches, entries): (Vec<Block>, Vec<Block>) = edges.partition(|&from| cfg.goes_back(from, header));
+            for edges in [latches, entries].iter().filter(|edges| edges.len() > 1) {
+                self.funnel(edges, header);
+            }
+        }
+    }
+
+    /// Leads several jumps to a loop header through one new block, which is returned.
+    pub fn funnel(&mut self, jumps: &[Block], header: Block) -> Block {
+        let block = self.add_block(jumps.iter().map(|&from| self.blocks[from].frequency).sum());
+        let old = self.blocks[header].params.clone();
+        let new: Vec<Value> = old.iter().map(|&param| self.add_param(block, self[param].ty)).collect();
+        let first = self.blocks[header].body[0];
+        debug_assert!(self[first].op == Op::Checkpoint, "a loop header opens with its checkpoint");
+        let mut checkpoint = self[first].clone();
+        checkpoint.map_inputs(|input| old.iter().position(|&param| param == input).map_or(input, |index| new[index]));
+        let checkpoint = self.nodes.push(checkpoint);
+        self.blocks[block].body.push(checkpoint);
+        self.jump(block, header, &new, self[first].site);
+        jumps.iter().for_each(|&from| self.redirect(from, block));
+        block
+    }
+}
+
+/// One quantity with several definitions, for which block parameters are added on demand.
+pub(crate) struct Variable {
+    ty: Type,
+    at_end: FxHashMap<Block, Value>,
+    at_start: FxHashMap<Block, Value>,
+}
+
+impl Variable {
+    pub fn new(ty: Type) -> Variable {
+        Variable { ty, at_end: FxHashMap::default(), at_start: FxHashMap::default() }
+    }
+
+    /// Sets the value at the end of a block.
+    pub fn define(&mut self, block: Block, value: Value) {
+        self.at_end.insert(block, value);
+    }
+
+    /// The value on entry to a block, which a definition must reach on every path.
+    pub fn at_start(&mut self, func: &mut Function, cfg: &Cfg, block: Block) -> Value {
+        let mut unfilled = Vec::new();
+        let value = self.find(func, cfg, block, &mut unfilled);
+        while let Some(merge) = unfilled.pop() {
+            for &from in &cfg.predecessors[merge] {
+                let defined = self.at_end.get(&from).copied();
+                let passed = defined.unwrap_or_else(|| self.find(func, cfg, from, &mut unfilled));
+                let jump = func.terminator(from);
+                func[jump].args.push(passed);
+            }
+        }
+        value
+    }
+
+    fn find(&mut self, func: &mut Function, cfg: &Cfg, mut block: Block, unfilled: &mut Vec<Block>) -> Value {
+        let mut passed_through = Vec::new();
+        let value = loop {
+            if let Some(&value) = self.at_start.get(&block) {
+                break value;
+            }
+            passed_through.push(block);
+            match cfg.predecessors[block][..] {
+                [] => unreachable!("no definition reaches a use"),
+                [from] if self.at_end.contains_key(&from) => break self.at_end[&from],
+                [from] => block = from,
+                _ => {
+                    unfilled.push(block);
+                    break func.add_param(block, self.ty);
+                }
+            }
+        };
+        self.at_start.extend(passed_through.into_iter().map(|block| (block, value)));
+        value
+    }
+}

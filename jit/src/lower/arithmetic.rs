@@ -1,0 +1,111 @@
+//! Arithmetic with Java's results, where the machine's differ.
+
+use super::{Lowering, machine_type};
+use crate::ir::{Type, Value};
+use crate::machine::Helper;
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData, types};
+use mbvm_vm::{BinaryOp, Intrinsic, JavaThread, Kind, Storage, UnaryOp};
+
+impl Lowering<'_> {
+    pub(super) fn unary(&mut self, op: UnaryOp, value: Value) -> clif::Value {
+        use Kind::*;
+        let x = self.get(value);
+        match op {
+            UnaryOp::Neg(Int | Long) => self.b.ins().ineg(x),
+            UnaryOp::Neg(_) => self.b.ins().fneg(x),
+            UnaryOp::Convert(from, to) => {
+                let (ins, ty) = (self.b.ins(), machine_type(Type::Of(to)));
+                match (from, to) {
+                    (Int, Long) => ins.sextend(ty, x),
+                    (Long, Int) => ins.ireduce(ty, x),
+                    (Float, Double) => ins.fpromote(ty, x),
+                    (Double, Float) => ins.fdemote(ty, x),
+                    (Int | Long, _) => ins.fcvt_from_sint(ty, x),
+                    _ => ins.fcvt_to_sint_sat(ty, x),
+                }
+            }
+            UnaryOp::Narrow(Storage::Boolean) => self.b.ins().band_imm_u(x, 1),
+            UnaryOp::Narrow(Storage::Char) => self.b.ins().band_imm_u(x, 0xffff),
+            UnaryOp::Narrow(storage) => {
+                let low = self.b.ins().ireduce(if storage == Storage::Byte { types::I8 } else { types::I16 }, x);
+                self.b.ins().sextend(types::I32, low)
+            }
+        }
+    }
+
+    pub(super) fn binary(&mut self, op: BinaryOp, kind: Kind, left: Value, right: Value) -> clif::Value {
+        use BinaryOp::*;
+        let (x, y) = (self.get(left), self.get(right));
+        let is_float = matches!(kind, Kind::Float | Kind::Double);
+        match op {
+            CmpL | CmpG => self.compare(op, is_float, x, y),
+            Add if is_float => self.b.ins().fadd(x, y),
+            Sub if is_float => self.b.ins().fsub(x, y),
+            Mul if is_float => self.b.ins().fmul(x, y),
+            Div if is_float => self.b.ins().fdiv(x, y),
+            Rem if is_float => {
+                let args = [self.widen(x), self.widen(y), self.address(usize::from(kind == Kind::Double))];
+                let bits = self.call_helper(Helper::FloatRemainder, &args);
+                self.narrow(bits, Type::Of(kind))
+            }
+            Add => self.b.ins().iadd(x, y),
+            Sub => self.b.ins().isub(x, y),
+            Mul => self.b.ins().imul(x, y),
+            Div if self.func.bits(right).is_some_and(|divisor| divisor != -1) => self.b.ins().sdiv(x, y),
+            Div => {
+                // The machine traps on MIN / -1.
+                let negates = self.b.ins().icmp_imm_s(IntCC::Equal, y, -1);
+                let ((done, quotient), negated) = (self.join(machine_type(Type::Of(kind))), self.b.ins().ineg(x));
+                let divides = self.new_block();
+                self.either(negates, done, &[negated], divides);
+                let divided = self.b.ins().sdiv(x, y);
+                self.jump(done, &[divided]);
+                self.start(done);
+                quotient
+            }
+            Rem => self.b.ins().srem(x, y),
+            And => self.b.ins().band(x, y),
+            Or => self.b.ins().bor(x, y),
+            Xor => self.b.ins().bxor(x, y),
+            Shl => self.b.ins().ishl(x, y),
+            Shr => self.b.ins().sshr(x, y),
+            Ushr => self.b.ins().ushr(x, y),
+        }
+    }
+
+    fn compare(&mut self, op: BinaryOp, is_float: bool, x: clif::Value, y: clif::Value) -> clif::Value {
+        let on_floats = match op {
+            BinaryOp::CmpL => [FloatCC::GreaterThan, FloatCC::UnorderedOrLessThan],
+            _ => [FloatCC::UnorderedOrGreaterThan, FloatCC::LessThan],
+        };
+        let [above, below] = match is_float {
+            true => on_floats.map(|cond| self.b.ins().fcmp(cond, x, y)),
+            false => [IntCC::SignedGreaterThan, IntCC::SignedLessThan].map(|cond| self.b.ins().icmp(cond, x, y)),
+        };
+        let sign = self.b.ins().isub(above, below);
+        self.b.ins().sextend(types::I32, sign)
+    }
+
+    pub(super) fn pure(&mut self, intrinsic: Intrinsic, args: &[Value], ty: Type) -> clif::Value {
+        let (args, ty) = (self.get_all(args), machine_type(ty));
+        let ins = self.b.ins();
+        let result = match intrinsic {
+            Intrinsic::Min => ins.smin(args[0], args[1]),
+            Intrinsic::Max => ins.smax(args[0], args[1]),
+            Intrinsic::Abs if ty.is_float() => ins.fabs(args[0]),
+            Intrinsic::Abs => ins.iabs(args[0]),
+            Intrinsic::Sqrt => ins.sqrt(args[0]),
+            Intrinsic::Floor => ins.floor(args[0]),
+            Intrinsic::Ceil => ins.ceil(args[0]),
+            Intrinsic::Rint => ins.nearest(args[0]),
+            Intrinsic::Bitcast => ins.bitcast(ty, MemFlagsData::new(), args[0]),
+            Intrinsic::LeadingZeros => ins.clz(args[0]),
+            Intrinsic::TrailingZeros => ins.ctz(args[0]),
+            Intrinsic::BitCount => ins.popcnt(args[0]),
+            Intrinsic::CurrentThread => self.thread_word(JavaThread::THREAD_OBJECT),
+            _ => unreachable!("{intrinsic:?} is not pure"),
+        };
+        if self.b.func.dfg.value_type(result) == ty { result } else { self.b.ins().ireduce(ty, result) }
+    }
+}

@@ -1,0 +1,130 @@
+//! Allocation, and the copying and comparing of arrays.
+
+use super::{Lowering, TRUSTED};
+use crate::ir::Value;
+use crate::machine::Helper;
+use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData, condcodes::IntCC, types};
+use mbvm_runtime::{Shape, Thread, layout, mark};
+use mbvm_vm::{Class, Storage};
+
+const UNALIGNED: MemFlagsData = MemFlagsData::new().with_notrap();
+/// Longer copies are a call.
+const LONGEST_INLINE_COPY: i64 = 32;
+
+impl Lowering<'_> {
+    pub(super) fn allocate(&mut self, class: &'static Class, biased: bool, length: Option<Value>) -> clif::Value {
+        let (address, length) = (self.address(class.address()), length.map(|length| self.word(length)));
+        let size = match class.element().zip(length) {
+            Some((storage, length)) => self.array_size(storage, length),
+            None => self.address(class.instance_size() as usize),
+        };
+        self.bump(address, size, length, biased)
+    }
+
+    pub(super) fn allocate_like(&mut self, length: Value, model: Value) -> clif::Value {
+        let (length, model) = (self.word(length), self.get(model));
+        let (class, size) = (self.class_of(model), self.array_size(Storage::Ref, length));
+        self.bump(class, size, Some(length), false)
+    }
+
+    fn array_size(&mut self, storage: Storage, length: clif::Value) -> clif::Value {
+        let bytes = self.b.ins().ishl_imm_u(length, i64::from(storage.size().ilog2()));
+        let padded = self.b.ins().iadd_imm_s(bytes, i64::from(layout::ELEMENTS) + 7);
+        self.b.ins().band_imm_s(padded, -8)
+    }
+
+    /// The buffer is zeroed already. If the heap is full, the interpreter tries again and throws.
+    fn bump(
+        &mut self,
+        class: clif::Value,
+        size: clif::Value,
+        length: Option<clif::Value>,
+        biased: bool,
+    ) -> clif::Value {
+        let (slow, (done, result)) = (self.cold_block(), self.join(types::I64));
+        let (object, end) = (self.thread_word(Thread::ALLOCATION_TOP), self.thread_word(Thread::ALLOCATION_END));
+        let top = self.b.ins().iadd(object, size);
+        let overflows = self.b.ins().icmp(IntCC::UnsignedGreaterThan, top, end);
+        self.leave_if(overflows, slow);
+        self.set_thread_word(Thread::ALLOCATION_TOP, top);
+        let mut word = self.b.ins().load(types::I64, TRUSTED, class, Shape::PROTOTYPE);
+        if biased {
+            let (is_biasable, thread) = (self.has_bits(word, mark::BIAS_MASK, mark::BIASED), self.thread());
+            let reserved = self.b.ins().bor(word, thread);
+            word = self.b.ins().select(is_biasable, reserved, word);
+        }
+        self.b.ins().store(TRUSTED, word, object, layout::MARK);
+        self.b.ins().istore32(TRUSTED, class, object, layout::SHAPE);
+        length.into_iter().for_each(|length| _ = self.b.ins().istore32(TRUSTED, length, object, layout::LENGTH));
+        self.jump(done, &[object]);
+
+        self.start(slow);
+        let length = length.unwrap_or_else(|| self.address(0));
+        let object = self.call_helper(Helper::Allocate, &[class, length]);
+        let exit = self.exit(false);
+        self.b.ins().brif(object, done, &[object.into()], exit, &[]);
+        self.start(done);
+        self.frame.fresh = Some(self.node);
+        result
+    }
+
+    /// A short copy is two moves of the largest width that fits, which overlap. Both load before either stores.
+    pub(super) fn copy(&mut self, storage: Storage, args: &[Value]) {
+        let (from, to) = (self.element(storage, args[0], args[1]), self.element(storage, args[2], args[3]));
+        let count = self.word(args[4]);
+        let bytes = self.b.ins().ishl_imm_u(count, i64::from(storage.size().ilog2()));
+        let (long, done) = (self.cold_block(), self.new_block());
+        let is_long = self.b.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, bytes, LONGEST_INLINE_COPY);
+        self.leave_if(is_long, long);
+        let widths = [types::I8X16, types::I64, types::I32, types::I16, types::I8];
+        for ty in widths.into_iter().filter(|ty| ty.bytes() >= storage.size() as u32) {
+            let (fits, shorter) = (
+                self.b.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, bytes, i64::from(ty.bytes())),
+                self.new_block(),
+            );
+            self.leave_unless(fits, shorter);
+            let (from_end, to_end) = (self.b.ins().iadd(from, bytes), self.b.ins().iadd(to, bytes));
+            let last = layout::ELEMENTS - ty.bytes() as i32;
+            let head = self.b.ins().load(ty, UNALIGNED, from, layout::ELEMENTS);
+            let tail = self.b.ins().load(ty, UNALIGNED, from_end, last);
+            self.b.ins().store(UNALIGNED, head, to, layout::ELEMENTS);
+            self.b.ins().store(UNALIGNED, tail, to_end, last);
+            self.jump(done, &[]);
+            self.start(shorter);
+        }
+        self.jump(done, &[]);
+
+        self.start(long);
+        let [from, to] = [from, to].map(|start| self.b.ins().iadd_imm_s(start, i64::from(layout::ELEMENTS)));
+        self.call_helper(Helper::Copy, &[from, to, bytes]);
+        self.jump(done, &[]);
+        self.start(done);
+    }
+
+    /// Compares whole words, the last first. An array's padding is zero.
+    pub(super) fn equal_bytes(&mut self, a: Value, b: Value) -> clif::Value {
+        let (length, other_length) = (self.length(a), self.length(b));
+        let (a, b) = (self.get(a), self.get(b));
+        let [no, yes] = [0, 1].map(|answer| self.b.ins().iconst(types::I32, answer));
+        let ((done, result), (again, end)) = (self.join(types::I32), self.join(types::I64));
+        let differ = self.b.ins().icmp(IntCC::NotEqual, length, other_length);
+        let length = self.widen(length);
+        let size = self.array_size(Storage::Byte, length);
+        self.b.ins().brif(differ, done, &[no.into()], again, &[size.into()]);
+
+        self.b.switch_to_block(again);
+        let (finished, more) =
+            (self.b.ins().icmp_imm_u(IntCC::Equal, end, i64::from(layout::ELEMENTS)), self.new_block());
+        self.either(finished, done, &[yes], more);
+        let end = self.b.ins().iadd_imm_s(end, -8);
+        let [x, y] = [a, b].map(|array| {
+            let address = self.b.ins().iadd(array, end);
+            self.b.ins().load(types::I64, TRUSTED, address, 0)
+        });
+        let differ = self.b.ins().icmp(IntCC::NotEqual, x, y);
+        self.b.ins().brif(differ, done, &[no.into()], again, &[end.into()]);
+        self.b.seal_block(again);
+        self.start(done);
+        result
+    }
+}

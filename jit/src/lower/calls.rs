@@ -1,0 +1,145 @@
+//! Calls to Java methods and to helpers.
+
+use super::{Lowering, TRUSTED};
+use crate::ir::{Callee, Function, Type, Value};
+use crate::machine::{self, Helper, Safepoint};
+use cranelift_codegen::ir::{self as clif, AbiParam, InstBuilder, Signature, SourceLoc, condcodes::IntCC, types};
+use cranelift_codegen::isa::CallConv;
+use mbvm_vm::{Class, JavaThread, Method};
+
+/// Further arguments travel in the thread.
+const IN_REGISTERS: usize = 5;
+
+/// `(method, arguments..) -> result`, all as 64-bit words.
+pub(super) fn signature(arguments: usize) -> Signature {
+    let word = AbiParam::new(types::I64);
+    Signature { params: vec![word; 1 + arguments.min(IN_REGISTERS)], returns: vec![word], call_conv: CallConv::SystemV }
+}
+
+fn in_thread(argument: usize) -> i32 {
+    JavaThread::ARGUMENTS + 8 * argument as i32
+}
+
+impl Lowering<'_> {
+    pub(super) fn take_arguments(&mut self, is_osr: bool) {
+        let entry = self.lowered(Function::ENTRY);
+        self.b.append_block_params_for_function_params(entry);
+        let words = self.b.block_params(entry)[1..].to_vec();
+        self.osr_frame = words.first().copied().filter(|_| is_osr);
+        for (index, &param) in self.func.blocks[Function::ENTRY].params.iter().enumerate() {
+            let word = words.get(index).copied().unwrap_or_else(|| self.thread_word(in_thread(index)));
+            let value = self.narrow(word, self.func[param].ty);
+            self.define(param, value);
+        }
+    }
+
+    pub(super) fn call(&mut self, callee: Callee, args: &[Value], ty: Type) -> Option<clif::Value> {
+        let mut words: Vec<clif::Value> = args.iter().map(|&arg| self.word(arg)).collect();
+        let (helper, subject) = match callee {
+            Callee::Initialize(class) => (Helper::Initialize, class.address()),
+            Callee::Literal(literal) => (Helper::Literal, std::ptr::from_ref(literal).addr()),
+            Callee::ThrowLinkError(error) => (Helper::ThrowLinkError, std::ptr::from_ref(error).addr()),
+            Callee::ThrowFailedCheck => (Helper::ThrowFailedCheck, 0),
+            _ => {
+                let result = self.call_method(callee, &words);
+                return (ty != Type::Void).then(|| self.narrow(result, ty));
+            }
+        };
+        words.insert(0, self.address(subject));
+        let result = self.call_helper(helper, &words);
+        (ty != Type::Void).then_some(result)
+    }
+
+    fn call_method(&mut self, callee: Callee, words: &[clif::Value]) -> clif::Value {
+        let method = match callee {
+            Callee::Virtual(method) => {
+                let class = self.class_of(words[0]);
+                self.b.ins().uload32(TRUSTED, class, Class::VTABLE + 4 * method.vtable_index() as i32)
+            }
+            Callee::Interface(method) => self.interface_target(method, words[0]),
+            _ => self.address(callee.method().expect("a call to Java code").address()),
+        };
+        let (holder, offset) = match callee {
+            Callee::Unlocked(target, confined) => {
+                (self.address(self.variants.entry(target, confined).as_ptr().addr()), 0)
+            }
+            _ => (method, Method::ENTRY),
+        };
+        for (index, &word) in words.iter().enumerate().skip(IN_REGISTERS) {
+            self.set_thread_word(in_thread(index), word);
+        }
+        self.frame.drop_dead();
+        self.spill();
+        let entry = self.b.ins().load(types::I64, TRUSTED, holder, offset);
+        let args: Vec<clif::Value> = [method].into_iter().chain(words.iter().copied().take(IN_REGISTERS)).collect();
+        let safepoint = self.describe();
+        let call = self.call_at(signature(words.len()), entry, &args, Some(safepoint));
+        self.leave_in_slots();
+        self.b.inst_results(call)[0]
+    }
+
+    fn interface_target(&mut self, method: &'static Method, receiver: clif::Value) -> clif::Value {
+        let (class, exit) = (self.class_of(receiver), self.exit(false));
+        let cached =
+            self.b.ins().load(types::I64, TRUSTED, class, Class::INTERFACE_CACHE + 8 * method.cache_slot() as i32);
+        let selector = self.b.ins().ushr_imm_u(cached, 32);
+        let hit = self.b.ins().icmp_imm_u(IntCC::Equal, selector, method.address() as i64);
+        let target = self.b.ins().band_imm_u(cached, i64::from(u32::MAX));
+        let ((found, result), miss) = (self.join(types::I64), self.cold_block());
+        self.either(hit, found, &[target], miss);
+        let selector = self.address(method.address());
+        let target = self.call_helper(Helper::Select, &[class, selector]);
+        self.b.ins().brif(target, found, &[target.into()], exit, &[]);
+        self.start(found);
+        result
+    }
+
+    /// Calls a helper. Every register keeps its value, except that references are loaded again after a safepoint.
+    pub(super) fn call_helper(&mut self, helper: Helper, args: &[clif::Value]) -> clif::Value {
+        if !helper.is_safepoint() {
+            return self.call_through_trampoline(helper, args, None);
+        }
+        self.frame.drop_dead();
+        self.spill();
+        let safepoint = self.describe();
+        let result = self.call_through_trampoline(helper, args, Some(safepoint));
+        self.reload_registers();
+        result
+    }
+
+    pub(super) fn call_through_trampoline(
+        &mut self,
+        helper: Helper,
+        args: &[clif::Value],
+        at: Option<Safepoint>,
+    ) -> clif::Value {
+        let args: Vec<clif::Value> = [self.address(helper.address())].into_iter().chain(args.iter().copied()).collect();
+        let params = vec![AbiParam::new(types::I64); args.len()];
+        let trampoline = self.address(machine::trampoline());
+        self.call_at(
+            Signature { params, returns: Vec::new(), call_conv: CallConv::PreserveAll },
+            trampoline,
+            &args,
+            at,
+        );
+        self.thread_word(JavaThread::RESULT)
+    }
+
+    fn call_at(
+        &mut self,
+        signature: Signature,
+        target: clif::Value,
+        args: &[clif::Value],
+        at: Option<Safepoint>,
+    ) -> clif::Inst {
+        if let Some(safepoint) = at {
+            self.b.set_srcloc(SourceLoc::new(self.safepoints.len() as u32));
+            self.safepoints.push(safepoint);
+            self.frame.fresh = None;
+        }
+        let signature = self.b.import_signature(signature);
+        let call = self.b.ins().call_indirect(signature, target, args);
+        self.b.set_srcloc(SourceLoc::default());
+        call
+    }
+}

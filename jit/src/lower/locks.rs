@@ -1,0 +1,266 @@
+//! The inlined lock paths. They are the runtime's own fast paths, and `docs/locks.md` gives their invariants.
+//!
+//! An enter yields a token that says what the exit must do, so no exit reads the mark:
+//!
+//! | Mark | Enter | Token | Exit |
+//! |---|---|---|---|
+//! | biased to this thread | compare | 0 | nothing |
+//! | biasable | CAS the mark | 0 | nothing |
+//! | neutral | CAS the mark | the old mark | store it |
+//! | inflated | CAS the owner | the mark | clear the owner, then look for work |
+//!
+//! The paths that the profile saw are inline, the cheapest first. Whatever they cannot do goes to the runtime.
+
+use super::{Lowering, TRUSTED};
+use crate::ir::{LockPath, Op, Value};
+use crate::machine::Helper;
+use cranelift_codegen::ir::{self as clif, InstBuilder, condcodes::IntCC, types};
+use mbvm_runtime::{Monitor, Shape, layout, mark};
+
+/// The states that have machine code.
+#[derive(Clone, Copy, Default)]
+pub(super) struct States {
+    biased: bool,
+    biasable: bool,
+    thin: bool,
+    inflated: bool,
+}
+
+/// The values that every path of one enter shares.
+#[derive(Clone, Copy)]
+struct Enter {
+    object: clif::Value,
+    mark: clif::Value,
+    /// Takes the token.
+    done: clif::Block,
+    slow: clif::Block,
+}
+
+/// An offset from a monitor, as one from the mark that points to it.
+fn from_mark(offset: i32) -> i32 {
+    offset - mark::INFLATED_TAG as i32
+}
+
+impl Lowering<'_> {
+    pub(super) fn mark(&mut self, object: clif::Value) -> clif::Value {
+        self.b.ins().sequence_point();
+        self.b.ins().load(types::I64, TRUSTED, object, layout::MARK)
+    }
+
+    pub(super) fn has_bits(&mut self, word: clif::Value, mask: u64, expected: u64) -> clif::Value {
+        let low = self.b.ins().ireduce(types::I32, word);
+        let bits = self.b.ins().band_imm_u(low, mask as i64);
+        self.b.ins().icmp_imm_u(IntCC::Equal, bits, expected as i64)
+    }
+
+    /// The paths worth having, given the flags.
+    fn states(&self, path: LockPath) -> States {
+        let config = self.vm.runtime().config();
+        let (bias, light) = (config.use_biased_locking, !config.use_heavy_monitors);
+        match path {
+            LockPath::Seen { biased, biasable, thin, inflated } => {
+                States { biased: biased && bias, biasable: biasable && bias, thin: thin && light, inflated }
+            }
+            LockPath::Unpublished => States { biased: bias, biasable: false, thin: true, inflated: false },
+            LockPath::Recursive => States { biased: true, ..States::default() },
+        }
+    }
+
+    fn prototype(&mut self, value: Value, object: clif::Value) -> clif::Value {
+        let classes = self.vm.classes();
+        let known = self.func[value].known;
+        let class = match known.class.filter(|class| known.exact || class.element().is_none() && classes.is_leaf(class))
+        {
+            Some(class) => self.address(class.address()),
+            None => self.class_of(object),
+        };
+        self.b.ins().load(types::I64, TRUSTED, class, Shape::PROTOTYPE)
+    }
+
+    pub(super) fn lock(&mut self, path: LockPath, value: Value) -> clif::Value {
+        let object = self.get(value);
+        match path {
+            LockPath::Recursive => return self.address(0),
+            LockPath::Unpublished => return self.lock_unpublished(object),
+            LockPath::Seen { .. } => {}
+        }
+        let (states, (done, token)) = (self.states(path), self.join(types::I64));
+        let enter = Enter { object, mark: self.mark(object), done, slow: self.cold_block() };
+        let was_cold = self.cold;
+        if states.biased {
+            self.enter_biased(enter, value, states.biasable);
+        }
+        if states.inflated {
+            self.enter_inflated(enter);
+        }
+        if states.thin {
+            self.enter_thin(enter);
+        }
+        self.jump(enter.slow, &[]);
+        self.start(enter.slow);
+        self.cold = true;
+        self.exit_if_unseen(path, enter.mark);
+        let slow_token = self.call_helper(Helper::Enter, &[object]);
+        self.jump(done, &[slow_token]);
+        self.cold = was_cold;
+        self.start(done);
+        self.b.ins().sequence_point();
+        token
+    }
+
+    /// Like each path, this goes on in a cold block if the mark is in another state.
+    fn enter_biased(&mut self, enter: Enter, value: Value, biasable: bool) {
+        let (prototype, thread, nothing) = (self.prototype(value, enter.object), self.thread(), self.address(0));
+        let owner = self.b.ins().bxor(enter.mark, prototype);
+        let owner = self.b.ins().band_imm_s(owner, !mark::AGE_MASK as i64);
+        let (is_ours, other) = (self.b.ins().icmp(IntCC::Equal, owner, thread), self.cold_block());
+        self.either(is_ours, enter.done, &[nothing], other);
+        self.cold = true;
+        if biasable {
+            let other = self.cold_block();
+            self.leave_if(owner, other);
+            let is_biasable = self.has_bits(enter.mark, mark::BIAS_MASK, mark::BIASED);
+            self.leave_unless(is_biasable, other);
+            let biased = self.b.ins().bor(enter.mark, thread);
+            self.swap_or_go_slow(enter, enter.object, enter.mark, biased, nothing);
+            self.start(other);
+        }
+    }
+
+    fn enter_thin(&mut self, enter: Enter) {
+        let (is_neutral, other) = (self.has_bits(enter.mark, mark::BIAS_MASK, mark::NEUTRAL), self.cold_block());
+        self.leave_unless(is_neutral, other);
+        let thread = self.thread();
+        self.swap_or_go_slow(enter, enter.object, enter.mark, thread, enter.mark);
+        self.start(other);
+        self.cold = true;
+        self.done_if_ours(enter, enter.mark);
+    }
+
+    /// Reads the owner first, so that a thread which finds the monitor taken does not take its line too.
+    fn enter_inflated(&mut self, enter: Enter) {
+        let (is_inflated, other) = (self.has_bits(enter.mark, mark::TAG_MASK, mark::INFLATED_TAG), self.cold_block());
+        self.leave_unless(is_inflated, other);
+        let address = self.b.ins().iadd_imm_s(enter.mark, i64::from(from_mark(Monitor::OWNER)));
+        let (owner, taken) = (self.b.ins().load(types::I64, TRUSTED, address, 0), self.cold_block());
+        self.leave_if(owner, taken);
+        let (nobody, thread) = (self.address(0), self.thread());
+        self.swap_or_go_slow(enter, address, nobody, thread, enter.mark);
+        self.start(taken);
+        self.cold = true;
+        self.done_if_ours(enter, owner);
+        self.jump(enter.slow, &[]);
+        self.start(other);
+    }
+
+    fn done_if_ours(&mut self, enter: Enter, owner: clif::Value) {
+        let (thread, nothing, other) = (self.thread(), self.address(0), self.cold_block());
+        let is_ours = self.b.ins().icmp(IntCC::Equal, owner, thread);
+        self.either(is_ours, enter.done, &[nothing], other);
+    }
+
+    fn swap_or_go_slow(
+        &mut self,
+        enter: Enter,
+        address: clif::Value,
+        old: clif::Value,
+        new: clif::Value,
+        token: clif::Value,
+    ) {
+        let found = self.b.ins().atomic_cas(TRUSTED, address, old, new);
+        let swapped = self.b.ins().icmp(IntCC::Equal, found, old);
+        self.b.ins().brif(swapped, enter.done, &[token.into()], enter.slow, &[]);
+    }
+
+    /// A state that the profile never saw is a side exit, so that the method is compiled again with its path.
+    fn exit_if_unseen(&mut self, path: LockPath, word: clif::Value) {
+        let LockPath::Seen { biasable, thin, inflated, .. } = path else { return };
+        let states = [
+            (biasable, mark::BIAS_MASK, mark::BIASED),
+            (thin, mark::BIAS_MASK, mark::NEUTRAL),
+            (thin, mark::TAG_MASK, 0),
+            (inflated, mark::TAG_MASK, mark::INFLATED_TAG),
+        ];
+        for (_, mask, bits) in states.into_iter().filter(|&(seen, ..)| !seen) {
+            let (is_unseen, exit) = (self.has_bits(word, mask, bits), self.exit(true));
+            self.leave_if(is_unseen, exit);
+        }
+    }
+
+    /// No safepoint lies between the allocation and this, so the mark is still its class's prototype.
+    fn lock_unpublished(&mut self, object: clif::Value) -> clif::Value {
+        let (word, thread, nothing) = (self.mark(object), self.thread(), self.address(0));
+        let (is_biasable, biased) =
+            (self.has_bits(word, mark::BIAS_MASK, mark::BIASED), self.b.ins().bor(word, thread));
+        let locked = self.b.ins().select(is_biasable, biased, thread);
+        self.b.ins().store(TRUSTED, locked, object, layout::MARK);
+        self.b.ins().select(is_biasable, nothing, word)
+    }
+
+    /// The states in which the locks of the hold's region expect to find their object.
+    fn states_of_region(&mut self, hold: Value) -> States {
+        if self.region_states.is_empty() {
+            for node in self.func.nodes_in(&self.cfg.order) {
+                let more = match self.func[node].op {
+                    Op::Lock(path) => self.states(path),
+                    Op::OsrHold(_) => self.states(LockPath::ANY),
+                    _ => continue,
+                };
+                let all = self.region_states.entry(self.holds.region(node)).or_default();
+                (all.biased, all.thin, all.inflated) =
+                    (all.biased | more.biased, all.thin | more.thin, all.inflated | more.inflated);
+            }
+        }
+        self.region_states[&self.holds.region(hold)]
+    }
+
+    /// On x86-64 a plain store releases.
+    pub(super) fn unlock(&mut self, hold: Value) {
+        let (states, token, object) = (self.states_of_region(hold), self.get(hold), self.get(self.func[hold].args[0]));
+        let (done, was_cold) = (self.new_block(), self.cold);
+        self.b.ins().sequence_point();
+        if states.biased {
+            self.cold = true;
+            self.leave_unless(token, done);
+        }
+        if states.inflated {
+            let (is_monitor, other) = (self.b.ins().band_imm_u(token, mark::INFLATED_TAG as i64), self.cold_block());
+            self.leave_unless(is_monitor, other);
+            self.exit_inflated(token);
+            self.jump(done, &[]);
+            self.start(other);
+            self.cold = true;
+        }
+        if states.thin {
+            let (is_displaced, other) = (self.b.ins().band_imm_u(token, mark::NEUTRAL as i64), self.cold_block());
+            self.leave_unless(is_displaced, other);
+            self.b.ins().store(TRUSTED, token, object, layout::MARK);
+            self.jump(done, &[]);
+            self.start(other);
+        }
+        self.cold = true;
+        self.leave_unless(token, done);
+        self.call_helper(Helper::Exit, &[object, token]);
+        self.jump(done, &[]);
+        self.cold = was_cold;
+        self.start(done);
+        self.b.ins().sequence_point();
+    }
+
+    /// No fence lies between the store and the load: a thread that asks for attention makes up for that.
+    fn exit_inflated(&mut self, token: clif::Value) {
+        let nobody = self.address(0);
+        self.b.ins().store(TRUSTED, nobody, token, from_mark(Monitor::OWNER));
+        self.b.ins().sequence_point();
+        let attention = self.b.ins().load(types::I64, TRUSTED, token, from_mark(Monitor::ATTENTION));
+        self.rarely(attention, |this| _ = this.call_helper(Helper::FinishExit, &[token]));
+    }
+
+    /// Only a monitor has waiters, and they change only under its lock.
+    pub(super) fn has_waiters(&mut self, object: clif::Value, no: clif::Block) -> clif::Value {
+        let word = self.mark(object);
+        let is_inflated = self.has_bits(word, mark::TAG_MASK, mark::INFLATED_TAG);
+        self.leave_unless(is_inflated, no);
+        self.b.ins().load(types::I64, TRUSTED, word, from_mark(Monitor::WAITERS))
+    }
+}

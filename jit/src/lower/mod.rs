@@ -1,0 +1,335 @@
+//! Translates the IR to Cranelift's, which selects instructions and allocates registers.
+//!
+//! Each common path is inline. Each rare one is a cold block that calls a helper which preserves every register, so
+//! that it costs the common path nothing.
+
+mod arithmetic;
+mod arrays;
+mod calls;
+mod conditions;
+mod exits;
+mod frame;
+mod heap;
+mod locks;
+
+use crate::ir::{Block, Cfg, Function, Holds, Op, Type, Value};
+use crate::machine::{Helper, Safepoint, Variants};
+use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, MemFlagsData, condcodes::IntCC, types};
+use cranelift_codegen::isa::TargetFrontendConfig;
+use cranelift_entity::SecondaryMap;
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Switch};
+use exits::Exits;
+use frame::Frame;
+use mbvm_runtime::Thread;
+use mbvm_vm::{Kind, Vm};
+use rustc_hash::FxHashMap;
+
+/// A block is cold if its loop, or the function, runs this many times as often.
+const COLD: f32 = 50.0;
+const TRUSTED: MemFlagsData = MemFlagsData::trusted();
+
+/// A function ready for Cranelift. Each call's source location is the index of its safepoint.
+pub(crate) struct Lowered {
+    pub safepoints: Vec<Safepoint>,
+    pub slots: clif::StackSlot,
+}
+
+struct Lowering<'a> {
+    vm: &'static Vm,
+    variants: &'a Variants,
+    func: &'a Function,
+    cfg: &'a Cfg,
+    holds: &'a Holds,
+    b: FunctionBuilder<'a>,
+    blocks: SecondaryMap<Block, Option<clif::Block>>,
+    /// Numbers only. References and holds are in the [`Frame`].
+    values: SecondaryMap<Value, Option<clif::Value>>,
+    frame: Frame,
+    exits: Exits,
+    region_states: FxHashMap<Value, locks::States>,
+    safepoints: Vec<Safepoint>,
+    /// The node being lowered, and whether its block is cold.
+    node: Value,
+    cold: bool,
+    /// The interpreter's registers, for on-stack replacement.
+    osr_frame: Option<clif::Value>,
+}
+
+pub(crate) fn lower(
+    vm: &'static Vm,
+    variants: &Variants,
+    func: &Function,
+    is_osr: bool,
+    target: TargetFrontendConfig,
+    into: &mut clif::Function,
+) -> Lowered {
+    let cfg = Cfg::new(func);
+    let holds = Holds::new(func, &cfg);
+    let mut context = FunctionBuilderContext::new();
+    into.signature = calls::signature(if is_osr { 1 } else { func.blocks[Function::ENTRY].params.len() });
+    let mut b = FunctionBuilder::new(into, &mut context);
+    let mut lowering = Lowering {
+        frame: Frame::new(&mut b, func, &cfg, &holds),
+        vm,
+        variants,
+        func,
+        cfg: &cfg,
+        holds: &holds,
+        b,
+        blocks: SecondaryMap::new(),
+        values: SecondaryMap::new(),
+        exits: Exits::default(),
+        region_states: FxHashMap::default(),
+        safepoints: Vec::new(),
+        node: func.terminator(Function::ENTRY),
+        cold: false,
+        osr_frame: None,
+    };
+    lowering.function(is_osr);
+    let slots = lowering.frame.finish(&mut lowering.b);
+    lowering.b.seal_all_blocks();
+    lowering.b.finalize(target);
+    Lowered { safepoints: lowering.safepoints, slots }
+}
+
+fn machine_type(ty: Type) -> clif::Type {
+    match ty {
+        Type::Of(Kind::Int) => types::I32,
+        Type::Of(Kind::Float) => types::F32,
+        Type::Of(Kind::Double) => types::F64,
+        _ => types::I64,
+    }
+}
+
+fn block_args(values: &[clif::Value]) -> Vec<BlockArg> {
+    values.iter().map(|&value| value.into()).collect()
+}
+
+impl Lowering<'_> {
+    fn function(&mut self, is_osr: bool) {
+        let (func, cfg) = (self.func, self.cfg);
+        let mut baseline = SecondaryMap::<Block, f32>::with_default(1.0);
+        for each in cfg.loops() {
+            each.blocks.iter().for_each(|&block| baseline[block] = func.blocks[each.header].frequency.max(1.0));
+        }
+        let mut cold = SecondaryMap::<Block, bool>::new();
+        for &block in &cfg.order {
+            let lowered = self.b.create_block();
+            self.blocks[block] = Some(lowered);
+            cold[block] = block != Function::ENTRY && func.blocks[block].frequency * COLD < baseline[block];
+            if cold[block] {
+                self.b.set_cold_block(lowered);
+            }
+            if block != Function::ENTRY {
+                func.blocks[block]
+                    .params
+                    .iter()
+                    .for_each(|&p| _ = self.b.append_block_param(lowered, machine_type(func[p].ty)));
+            }
+        }
+        for &block in &cfg.order {
+            self.cold = cold[block];
+            self.block(block, is_osr);
+        }
+        self.fill_exits();
+    }
+
+    fn block(&mut self, block: Block, is_osr: bool) {
+        let (func, lowered) = (self.func, self.lowered(block));
+        self.b.switch_to_block(lowered);
+        if !self.cfg.is_header(block) {
+            self.b.seal_block(lowered);
+        }
+        self.frame.enter(func, self.cfg, self.holds, block);
+        if block == Function::ENTRY {
+            self.take_arguments(is_osr);
+        } else {
+            for (index, &param) in func.blocks[block].params.iter().enumerate() {
+                self.define(param, self.b.block_params(lowered)[index]);
+            }
+        }
+        for &node in &func.blocks[block].body {
+            self.node = node;
+            self.frame.advance();
+            if let Some(result) = self.node(block, node) {
+                self.define(node, result);
+            }
+            Holds::step(func, node, &mut self.frame.held);
+        }
+        self.frame.leave(block);
+    }
+
+    fn node(&mut self, block: Block, node: Value) -> Option<clif::Value> {
+        let (args, ty) = (&self.func[node].args[..], self.func[node].ty);
+        match self.func[node].op {
+            Op::OsrValue(register) | Op::OsrHold(register) => {
+                let frame = self.osr_frame.expect("an OSR entry");
+                return Some(self.b.ins().load(machine_type(ty), TRUSTED, frame, i32::from(register) * 8));
+            }
+            Op::Unary(op) => return Some(self.unary(op, args[0])),
+            Op::Binary(op, kind) => return Some(self.binary(op, kind, args[0], args[1])),
+            Op::Pure(intrinsic) => return Some(self.pure(intrinsic, args, ty)),
+            Op::Select(test) => return Some(self.select(test, args)),
+            Op::Length => return Some(self.length(args[0])),
+            Op::Load(place) => return Some(self.load(place, args)),
+            Op::EqualBytes => return Some(self.equal_bytes(args[0], args[1])),
+            Op::VisibleHash => return Some(self.visible_hash(args[0])),
+            Op::VisibleClass => return Some(self.visible_class(args[0])),
+            Op::Atomic(intrinsic) => return Some(self.atomic(intrinsic, args)),
+            Op::New { class, biased } => return Some(self.allocate(class, biased, args.first().copied())),
+            Op::NewLike => return Some(self.allocate_like(args[0], args[1])),
+            Op::Lock(path) => return Some(self.lock(path, args[0])),
+            Op::Call(callee) => return self.call(callee, args, ty),
+            Op::TakeException => return Some(self.take_exception()),
+            Op::Store(place) | Op::Init(place) => self.store(place, args),
+            Op::Copy(storage) => self.copy(storage, args),
+            Op::SpinWait => _ = self.call_helper(Helper::SpinWait, &[]),
+            Op::Unlock => self.unlock(args[0]),
+            Op::CheckException => self.check_exception(),
+            Op::Guard(test, expected) => self.guard(test, expected, args),
+            Op::StressExit => self.stress_exit(),
+            Op::Poll(_) => self.poll(),
+            Op::StackCheck => self.stack_check(),
+            Op::Checkpoint | Op::Removed(_) => {}
+            _ => self.terminator(block, node),
+        }
+        None
+    }
+
+    fn terminator(&mut self, block: Block, node: Value) {
+        let (args, successors) = (&self.func[node].args, &self.func.blocks[block].successors);
+        let targets: Vec<clif::Block> = successors.iter().map(|&successor| self.lowered(successor)).collect();
+        match self.func[node].op {
+            Op::Jump => {
+                self.reload_for(successors[0]);
+                let args = self.get_all(args);
+                self.b.ins().jump(targets[0], &block_args(&args));
+            }
+            Op::Branch(test) => self.branch(test, args, targets[0], targets[1]),
+            Op::Switch(cases) => {
+                let (mut switch, value) = (Switch::new(), self.get(args[0]));
+                cases
+                    .iter()
+                    .zip(&targets)
+                    .for_each(|(&(key, _), &target)| switch.set_entry((key as u32).into(), target));
+                switch.emit(&mut self.b, value, targets[cases.len()]);
+            }
+            Op::Return => {
+                let result = args.first().map(|&value| self.word(value)).unwrap_or_else(|| self.address(0));
+                self.b.ins().return_(&[result]);
+            }
+            Op::Exit => {
+                let exit = self.exit(true);
+                self.b.ins().jump(exit, &[]);
+            }
+            _ => unreachable!("{node} is in no finished block"),
+        }
+    }
+
+    fn poll(&mut self) {
+        let word = self.poll_word();
+        let pending = self.b.ins().icmp_imm_s(IntCC::SignedLessThan, word, 0);
+        self.rarely(pending, |this| _ = this.call_helper(Helper::Poll, &[]));
+    }
+
+    fn stack_check(&mut self) {
+        let (limit, sp) = (self.poll_word(), self.b.ins().get_stack_pointer(types::I64));
+        let is_low = self.b.ins().icmp(IntCC::UnsignedLessThan, sp, limit);
+        self.rarely(is_low, |this| {
+            let (overflowed, leave) = (this.call_helper(Helper::StackCheck, &[]), this.bare_return());
+            this.leave_if(overflowed, leave);
+        });
+    }
+
+    fn poll_word(&mut self) -> clif::Value {
+        self.b.ins().sequence_point();
+        self.thread_word(Thread::POLL)
+    }
+
+    fn lowered(&self, block: Block) -> clif::Block {
+        self.blocks[block].expect("a reachable block")
+    }
+
+    fn get_all(&mut self, values: &[Value]) -> Vec<clif::Value> {
+        values.iter().map(|&value| self.get(value)).collect()
+    }
+
+    fn address(&mut self, address: usize) -> clif::Value {
+        self.b.ins().iconst(types::I64, address as i64)
+    }
+
+    fn thread(&mut self) -> clif::Value {
+        self.b.ins().get_pinned_reg(types::I64)
+    }
+
+    fn thread_word(&mut self, offset: i32) -> clif::Value {
+        let thread = self.thread();
+        self.b.ins().load(types::I64, TRUSTED, thread, offset)
+    }
+
+    fn set_thread_word(&mut self, offset: i32, value: clif::Value) {
+        let thread = self.thread();
+        self.b.ins().store(TRUSTED, value, thread, offset);
+    }
+
+    /// A block as warm as the current one.
+    fn new_block(&mut self) -> clif::Block {
+        if self.cold { self.cold_block() } else { self.b.create_block() }
+    }
+
+    fn cold_block(&mut self) -> clif::Block {
+        let block = self.b.create_block();
+        self.b.set_cold_block(block);
+        block
+    }
+
+    /// A block that yields a value where several paths meet.
+    fn join(&mut self, ty: clif::Type) -> (clif::Block, clif::Value) {
+        let block = self.new_block();
+        (block, self.b.append_block_param(block, ty))
+    }
+
+    /// Goes on in a block whose every predecessor has been emitted.
+    fn start(&mut self, block: clif::Block) {
+        self.b.switch_to_block(block);
+        self.b.seal_block(block);
+    }
+
+    fn jump(&mut self, to: clif::Block, args: &[clif::Value]) {
+        self.b.ins().jump(to, &block_args(args));
+    }
+
+    /// Goes to `target` if the condition holds, and otherwise on in `next`.
+    fn either(&mut self, condition: clif::Value, target: clif::Block, args: &[clif::Value], next: clif::Block) {
+        self.b.ins().brif(condition, target, &block_args(args), next, &[]);
+        self.start(next);
+    }
+
+    fn leave_if(&mut self, condition: clif::Value, target: clif::Block) {
+        let next = self.new_block();
+        self.either(condition, target, &[], next);
+    }
+
+    fn leave_unless(&mut self, condition: clif::Value, target: clif::Block) {
+        let next = self.new_block();
+        self.b.ins().brif(condition, next, &[], target, &[]);
+        self.start(next);
+    }
+
+    /// Emits code whose blocks are all cold.
+    fn coldly<R>(&mut self, emit: impl FnOnce(&mut Self) -> R) -> R {
+        let was = std::mem::replace(&mut self.cold, true);
+        let result = emit(self);
+        self.cold = was;
+        result
+    }
+
+    fn rarely(&mut self, condition: clif::Value, emit: impl FnOnce(&mut Self)) {
+        let (rare, next) = (self.cold_block(), self.new_block());
+        self.b.ins().brif(condition, rare, &[], next, &[]);
+        self.start(rare);
+        self.coldly(emit);
+        self.jump(next, &[]);
+        self.start(next);
+    }
+}

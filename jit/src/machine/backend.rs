@@ -1,0 +1,72 @@
+//! Runs Cranelift, and publishes the code with its safepoints.
+
+use super::walk::{self, Entry};
+use super::{CompiledCode, Safepoint};
+use crate::ir::Function;
+use crate::lower::lower;
+use cranelift_codegen::Context;
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::{Module, default_libcall_names};
+
+/// A frame must fit, with the helpers that it calls, in the slack below the stack's limit.
+const LARGEST_FRAME: u32 = 128 * 1024;
+
+pub(crate) struct Backend {
+    module: JITModule,
+    context: Context,
+}
+
+/// Machine code that is ready to be called.
+pub(crate) struct Finished {
+    pub code: &'static [u8],
+    /// Cranelift's input, if the options ask for it.
+    pub clif: String,
+}
+
+impl Backend {
+    pub fn new(verify: bool) -> Result<Backend, String> {
+        let flags = [
+            ("opt_level", "speed"),
+            ("preserve_frame_pointers", "true"),
+            ("enable_pinned_reg", "true"),
+            ("unwind_info", "false"),
+            ("enable_verifier", if verify { "true" } else { "false" }),
+        ];
+        let builder = JITBuilder::with_flags(&flags, default_libcall_names()).map_err(|error| error.to_string())?;
+        let module = JITModule::new(builder);
+        Ok(Backend { context: module.make_context(), module })
+    }
+
+    pub fn finish(&mut self, func: &Function, code: &'static CompiledCode, name: &str) -> Result<Finished, String> {
+        let (jit, module, context) = (code.jit, &mut self.module, &mut self.context);
+        module.clear_context(context);
+        let lowered =
+            lower(jit.vm, &jit.variants, func, code.unit.osr.is_some(), module.target_config(), &mut context.func);
+        let clif = if jit.options.keep_ir { context.func.to_string() } else { String::new() };
+
+        let failed = |error| format!("{error:?}");
+        let name = format!("{name} #{}", code.id);
+        let id = module
+            .declare_function(&name, cranelift_module::Linkage::Local, &context.func.signature)
+            .map_err(failed)?;
+        module.define_function(id, context).map_err(failed)?;
+        module.finalize_definitions().map_err(failed)?;
+        let (start, buffer) =
+            (module.get_finalized_function(id), &context.compiled_code().expect("just compiled").buffer);
+        let layout = buffer.frame_layout().expect("a frame");
+        if layout.frame_to_fp_offset > LARGEST_FRAME {
+            return Err("its frame is too large".into());
+        }
+
+        let safepoints: &'static [Safepoint] = lowered.safepoints.leak();
+        let slots_offset = layout.stackslots[lowered.slots].offset as usize;
+        let locations = buffer.get_srclocs_sorted();
+        walk::register(buffer.call_sites().filter_map(|call| {
+            let location = locations.get(locations.partition_point(|location| location.end < call.ret_addr))?;
+            let safepoint = safepoints.get(location.loc.bits() as usize).filter(|_| location.start < call.ret_addr)?;
+            Some((start.addr() + call.ret_addr as usize, Entry { code, safepoint, slots_offset }))
+        }));
+        // SAFETY: the module never frees or changes finished code.
+        Ok(Finished { code: unsafe { std::slice::from_raw_parts(start, buffer.data().len()) }, clif })
+    }
+}

@@ -1,0 +1,110 @@
+//! The runtime's services to compiled code, in one table.
+
+use super::walk::CompiledFrame;
+use mbvm_runtime::{ObjectRef, Thread, Token};
+use mbvm_vm::{BinaryOp, Class, CompiledExit, JavaThread, Kind, LinkError, Literal, Method};
+
+macro_rules! helpers {
+    ($($(#[$doc:meta])* $safepoint:literal $name:ident($thread:pat, $exit:pat $(, $arg:ident: $ty:ty)*) $body:block)*) => {
+        #[derive(Clone, Copy)]
+        pub(crate) enum Helper {
+            $($(#[$doc])* $name,)*
+        }
+
+        impl Helper {
+            /// Whether objects may move while it runs.
+            pub fn is_safepoint(self) -> bool {
+                match self {
+                    $(Helper::$name => $safepoint,)*
+                }
+            }
+
+            pub fn address(self) -> usize {
+                match self {
+                    $(Helper::$name => {
+                        extern "sysv64" fn helper(record: &Thread, frame_pointer: usize $(, $arg: $ty)*) -> u64 {
+                            // SAFETY: compiled code runs only on Java threads, and passes its own.
+                            let (thread, exit) = (unsafe { JavaThread::from_runtime(record) }, CompiledExit(frame_pointer));
+                            let ($thread, $exit) = (thread, exit);
+                            if $safepoint { thread.with_compiled_frames(exit, || $body) } else { $body }
+                        }
+                        helper as *const () as usize
+                    })*
+                }
+            }
+        }
+    };
+}
+
+// The literal says whether the helper is a safepoint.
+helpers! {
+    true Poll(thread, _) {
+        thread.runtime().poll();
+        0
+    }
+    /// Non-zero if it threw.
+    true StackCheck(thread, exit) {
+        thread.runtime().poll();
+        (exit.0 < thread.runtime().stack_limit()).then(|| thread.throw_stack_overflow()).is_some().into()
+    }
+    /// Null if the heap is full.
+    true Allocate(thread, _, class: &'static Class, length: u32) {
+        super::side_exit::allocate(thread, class, length).map_or(0, ObjectRef::bits)
+    }
+    true Enter(thread, _, object: u64) {
+        thread.runtime().enter(reference(object)).0
+    }
+    false Exit(thread, _, object: u64, token: u64) {
+        thread.runtime().exit(reference(object), Token(token));
+        0
+    }
+    false FinishExit(thread, _, token: u64) {
+        thread.runtime().finish_exit(Token(token));
+        0
+    }
+    true Initialize(thread, _, class: &'static Class) {
+        thread.initialize(class).is_err().into()
+    }
+    true Literal(thread, _, literal: &'static Literal) {
+        thread.literal(literal).map_or(0, ObjectRef::bits)
+    }
+    true ThrowLinkError(thread, _, error: &LinkError) {
+        _ = thread.throw_link_error(error);
+        0
+    }
+    true ThrowFailedCheck(thread, exit, _subject: u64, a: u64, b: u64) {
+        let at = CompiledFrame::calling(exit).expect("called by compiled code").safepoint.positions[0];
+        // SAFETY: the builder passes the operands that this instruction's exception needs.
+        _ = unsafe { thread.throw_failed_check(at.method, at.pc, a, b) };
+        0
+    }
+    /// Makes its own frame visible, since it ends by replacing it.
+    false SideExit(thread, exit) {
+        super::side_exit::take(thread, exit)
+    }
+    /// Null if the call must throw.
+    false Select(_, _, class: &'static Class, method: &'static Method) {
+        class.select(method).map_or(0, |target| target.address() as u64)
+    }
+    false IsSubtype(_, _, class: &'static Class, of: &'static Class) {
+        class.is_subtype_of(of).into()
+    }
+    false FloatRemainder(_, _, a: u64, b: u64, is_double: bool) {
+        BinaryOp::Rem.eval(if is_double { Kind::Double } else { Kind::Float }, a, b).unwrap_or(0)
+    }
+    false Copy(_, _, from: *const u8, to: *mut u8, bytes: usize) {
+        // SAFETY: compiled code has checked both ranges against their arrays.
+        unsafe { std::ptr::copy(from, to, bytes) };
+        0
+    }
+    false SpinWait(_, _) {
+        std::hint::spin_loop();
+        0
+    }
+}
+
+/// A reference that compiled code has just passed or stored, and knows not to be null.
+pub(super) fn reference(bits: u64) -> ObjectRef {
+    // SAFETY: such a reference is current until the next safepoint, and no caller keeps it past one.
+    unsafe { ObjectRef::from_bits(bits) }.expect("not null")
+}

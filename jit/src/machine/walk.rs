@@ -1,0 +1,117 @@
+//! Finds compiled frames on a stopped thread's stack, by frame pointers and return addresses.
+
+use super::arch::FrameLink;
+use super::helpers::reference;
+use super::{CompiledCode, Safepoint, Source};
+use mbvm_runtime::{ObjectRef, Token};
+use mbvm_vm::{CompiledExit, Scope, ScopeLock};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::ops::ControlFlow;
+use std::sync::RwLock;
+
+/// Every safepoint in the process, by its return address. No thread reaches a safepoint while it holds this lock.
+static SAFEPOINTS: RwLock<FxHashMap<usize, Entry>> = RwLock::new(FxHashMap::with_hasher(FxBuildHasher));
+
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub code: &'static CompiledCode,
+    pub safepoint: &'static Safepoint,
+    /// Of the slots, from the stack pointer.
+    pub slots_offset: usize,
+}
+
+pub(super) fn register(entries: impl Iterator<Item = (usize, Entry)>) {
+    SAFEPOINTS.write().expect("no panic").extend(entries);
+}
+
+/// A frame that is stopped in a call.
+pub(super) struct CompiledFrame {
+    pub code: &'static CompiledCode,
+    pub safepoint: &'static Safepoint,
+    slots: *mut u64,
+    /// Leads to this frame's caller.
+    pub own_exit: CompiledExit,
+}
+
+impl CompiledFrame {
+    /// The frame that made the call, if it is compiled.
+    pub fn calling(exit: CompiledExit) -> Option<CompiledFrame> {
+        CompiledFrame::find(&SAFEPOINTS.read().expect("no panic"), exit)
+    }
+
+    fn find(safepoints: &FxHashMap<usize, Entry>, exit: CompiledExit) -> Option<CompiledFrame> {
+        // SAFETY: an exit is the frame pointer of a call in progress, and compiled code keeps frame pointers.
+        let link = unsafe { &*(exit.0 as *const FrameLink) };
+        let &Entry { code, safepoint, slots_offset } = safepoints.get(&link.return_address)?;
+        let slots = (exit.0 + size_of::<FrameLink>() + slots_offset) as *mut u64;
+        Some(CompiledFrame { code, safepoint, slots, own_exit: CompiledExit(link.caller_frame_pointer) })
+    }
+
+    fn with_slot<R>(&self, slot: u32, use_it: impl FnOnce(&mut u64) -> R) -> R {
+        // SAFETY: the safepoint names only slots of this frame, and the frame's thread is stopped or is this one.
+        use_it(unsafe { &mut *self.slots.add(slot as usize) })
+    }
+
+    /// Anything but a virtual object.
+    pub fn read(&self, source: Source) -> u64 {
+        match source {
+            Source::Slot(slot) => self.with_slot(slot, |word| *word),
+            Source::Bits(bits) => bits,
+            // SAFETY: roots are immortal, and this one changes only in a collection.
+            Source::Root(address) => unsafe { *(address as *const u64) },
+            Source::Virtual(_) => unreachable!("only a side exit has virtual objects"),
+        }
+    }
+
+    pub fn hold(&self, index: usize) -> (ObjectRef, Token) {
+        let hold = &self.safepoint.holds[index];
+        (reference(self.read(hold.object)), Token(self.read(Source::Slot(hold.token))))
+    }
+}
+
+fn visit_frames(exit: CompiledExit, visit: impl FnMut(CompiledFrame) -> ControlFlow<()>) -> ControlFlow<()> {
+    let safepoints = SAFEPOINTS.read().expect("no panic");
+    let first = CompiledFrame::find(&safepoints, exit);
+    std::iter::successors(first, |frame| CompiledFrame::find(&safepoints, frame.own_exit)).try_for_each(visit)
+}
+
+pub(crate) fn visit_roots(exit: CompiledExit, visit: &mut dyn FnMut(&mut u64)) {
+    _ = visit_frames(exit, |frame| {
+        frame.safepoint.roots.iter().for_each(|&slot| frame.with_slot(slot, &mut *visit));
+        ControlFlow::Continue(())
+    });
+}
+
+pub(crate) fn visit_holds(
+    exit: CompiledExit,
+    visit: &mut dyn FnMut(ObjectRef, &mut Token) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    visit_frames(exit, |frame| {
+        (0..frame.safepoint.holds.len()).rev().try_for_each(|index| {
+            let slot = frame.safepoint.holds[index].token;
+            // SAFETY: a token is one transparent word.
+            frame.with_slot(slot, |word| {
+                visit(frame_object(&frame, index), unsafe { &mut *std::ptr::from_mut(word).cast() })
+            })
+        })
+    })
+}
+
+fn frame_object(frame: &CompiledFrame, hold: usize) -> ObjectRef {
+    reference(frame.read(frame.safepoint.holds[hold].object))
+}
+
+pub(crate) fn visit_scopes(exit: CompiledExit, visit: &mut dyn FnMut(Scope) -> ControlFlow<()>) -> ControlFlow<()> {
+    visit_frames(exit, |frame| {
+        let Safepoint { positions, locks, .. } = frame.safepoint;
+        positions.iter().zip((0..positions.len()).rev()).try_for_each(|(position, depth)| {
+            let view = |lock: &super::ViewedLock| ScopeLock {
+                object: lock.hold.map(|index| frame_object(&frame, index)),
+                class: lock.class,
+                eliminated: lock.hold.is_none(),
+            };
+            let locks = locks.iter().filter(|lock| usize::from(lock.frame) == depth).map(view).collect();
+            visit(Scope { method: position.method, pc: position.pc, locks })
+        })
+    })
+}

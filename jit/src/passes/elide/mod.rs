@@ -1,0 +1,247 @@
+//! Lock elision for objects that must exist, but that no other thread can reach.
+//! ```text
+//! v0 = new Tally                    v0 = new Tally
+//! call Node.addTo(v1, v0)     =>    call Node.addTo(v1, v0) without locks on v0
+//! v2 = lock v0                      ; elided
+//! ```
+//! References that may be the same object share a group, and each group has one group for all that its objects
+//! refer to. A group is confined if every member was allocated here, or promised by the caller, and none is
+//! published. Callees are judged by their [`Summaries`]. For each lock that stays, the pass records why.
+
+mod summary;
+
+pub(crate) use summary::Summaries;
+
+use crate::build::Context;
+use crate::decision::{Escape, Origin, Step, Subject, Verdict, Why};
+use crate::ir::{Callee, Cfg, Constant, Function, Holds, Op, Place, REF, Test, Value, set_of};
+use cranelift_entity::{EntityRef, EntitySet};
+use mbvm_vm::Method;
+
+#[derive(Clone, Default)]
+struct Group {
+    merged_into: Option<usize>,
+    contents: Option<usize>,
+    allocation: Option<Value>,
+    /// A member that came from elsewhere.
+    foreign: Option<Value>,
+    /// A store that put a member into another object.
+    stored: Option<Step>,
+    /// How a member was published.
+    route: Option<Vec<Step>>,
+    /// How code that is not analysed here got at what the members refer to.
+    opened: Option<Vec<Step>>,
+}
+
+struct Groups(Vec<Group>);
+
+pub(super) fn run(func: &mut Function, context: Context, summaries: &mut Summaries, enabled: bool) -> bool {
+    let cfg = Cfg::new(func);
+    let mut groups = Groups(vec![Group::default(); func.nodes.len()]);
+    for (index, &param) in func.blocks[Function::ENTRY].params.iter().enumerate() {
+        let is_promised = context.unit.confined.checked_shr(index as u32).is_some_and(|bits| bits & 1 == 1);
+        groups.0[param.index()].foreign = (!is_promised).then_some(param);
+        groups.0[param.index()].opened = Some(Vec::new());
+    }
+    let used = set_of(func.nodes_in(&cfg.order).flat_map(|node| func[node].args.iter().copied()));
+    for &block in &cfg.order {
+        for &node in &func.blocks[block].body {
+            groups.note(func, context, summaries, &used, node);
+        }
+        if let [target] = func.blocks[block].successors[..] {
+            let params = func.blocks[target].params.iter().enumerate();
+            params.for_each(|(index, &param)| groups.unite_values(func, param, func.passed(block, index)));
+        }
+    }
+    groups.publish_contents();
+
+    let mut changed = false;
+    for node in cfg.nodes(func) {
+        match func[node].op {
+            Op::Lock(_) => func.decide(func[node].site, Subject::Lock, groups.why(func, func[node].args[0])),
+            Op::Call(Callee::Direct(method)) if enabled && context.options.specialize_callees => {
+                let args = func[node].args.iter().enumerate().take(u32::BITS as usize);
+                let unlocked = args.filter(|&(index, &arg)| {
+                    groups.is_confined(func, arg)
+                        && summaries.of(context.classes, &[method], index).is_ok_and(|usage| usage.locks)
+                });
+                let confined = unlocked.fold(0, |bits, (index, _)| bits | 1 << index);
+                if confined != 0 && !context.options.excludes(method) {
+                    func[node].op = Op::Call(Callee::Unlocked(method, confined));
+                    changed = true;
+                }
+            }
+            _ => {}
+        }
+    }
+    let is_confined = |func: &Function, lock: Value| enabled && groups.is_confined(func, func[lock].args[0]);
+    !func.remove_regions(&cfg, &Holds::new(func, &cfg), Verdict::Elided, is_confined).is_empty() || changed
+}
+
+impl Groups {
+    fn find(&self, mut group: usize) -> usize {
+        while let Some(next) = self.0[group].merged_into {
+            group = next;
+        }
+        group
+    }
+
+    fn of(&mut self, value: Value) -> &mut Group {
+        let group = self.find(value.index());
+        &mut self.0[group]
+    }
+
+    fn contents(&mut self, group: usize) -> usize {
+        let (group, fresh) = (self.find(group), self.0.len());
+        let contents = *self.0[group].contents.get_or_insert(fresh);
+        self.0.extend((contents == fresh).then(Group::default));
+        self.find(contents)
+    }
+
+    /// Constants join no group, or null would join them all.
+    fn include(&mut self, func: &Function, group: usize, value: Value) {
+        match func[value].op {
+            Op::Const(_) => {}
+            Op::Root(_) => {
+                let group = self.find(group);
+                self.0[group].foreign.get_or_insert(value);
+            }
+            _ if func[value].ty == REF => self.unite(group, value.index()),
+            _ => {}
+        }
+    }
+
+    fn unite_values(&mut self, func: &Function, a: Value, b: Value) {
+        self.include(func, a.index(), b);
+    }
+
+    fn unite(&mut self, a: usize, b: usize) {
+        let mut next = Some((a, b));
+        while let Some((a, b)) = next.map(|(a, b)| (self.find(a), self.find(b))).filter(|(a, b)| a != b) {
+            let (a, b) = (a.min(b), a.max(b));
+            let absorbed = std::mem::replace(&mut self.0[b], Group { merged_into: Some(a), ..Group::default() });
+            let group = &mut self.0[a];
+            next = group.contents.zip(absorbed.contents);
+            group.contents = group.contents.or(absorbed.contents);
+            group.allocation = group.allocation.or(absorbed.allocation);
+            group.foreign = group.foreign.or(absorbed.foreign);
+            group.stored = group.stored.take().or(absorbed.stored);
+            group.route = group.route.take().or(absorbed.route);
+            group.opened = group.opened.take().or(absorbed.opened);
+        }
+    }
+
+    fn note(
+        &mut self,
+        func: &Function,
+        context: Context,
+        summaries: &mut Summaries,
+        used: &EntitySet<Value>,
+        node: Value,
+    ) {
+        let args = &func[node].args;
+        let step = |index| Step { escape: func.escape_by(node, index), place: func.path(node) };
+        let is_local = |value: Value| func[value].ty == REF && !func[value].op.is_floating();
+        let is_constant_holder = args.first().is_some_and(|&holder| !is_local(holder));
+        match func[node].op {
+            Op::New { .. } | Op::NewLike => _ = self.of(node).allocation.get_or_insert(node),
+            Op::Load(Place::Field(_) | Place::Element(_)) if !is_constant_holder => {
+                let contents = self.contents(args[0].index());
+                self.include(func, contents, node);
+            }
+            Op::Store(Place::Field(_) | Place::Element(_)) | Op::Init(_) if !is_constant_holder => {
+                let (contents, value) = (self.contents(args[0].index()), args[args.len() - 1]);
+                self.include(func, contents, value);
+                if is_local(value) {
+                    let contents = self.find(contents);
+                    self.0[contents].stored.get_or_insert_with(|| step(args.len() - 1));
+                }
+            }
+            Op::Guard(test, _) | Op::Branch(test) | Op::Select(test) if test != Test::HasWaiters => {}
+            Op::Length | Op::Lock(_) | Op::Copy(_) | Op::EqualBytes | Op::Jump => {}
+            op => {
+                let targets = match op {
+                    Op::Call(callee) => targets(context, callee),
+                    _ => Vec::new(),
+                };
+                for (index, &arg) in args.iter().enumerate().filter(|&(_, &arg)| is_local(arg)) {
+                    let usage = if targets.is_empty() {
+                        Err(Vec::new())
+                    } else {
+                        summaries.of(context.classes, &targets, index)
+                    };
+                    self.of(arg).opened.get_or_insert_with(|| vec![step(index)]);
+                    match usage {
+                        Ok(usage) if usage.returned && used.contains(node) => self.unite_values(func, node, arg),
+                        Ok(_) => {}
+                        Err(further) => {
+                            _ = self.of(arg).route.get_or_insert_with(|| [vec![step(index)], further].concat())
+                        }
+                    }
+                }
+                if func[node].ty == REF {
+                    self.of(node).foreign.get_or_insert(node);
+                }
+            }
+        }
+    }
+
+    /// What a shared or opened object refers to is shared.
+    fn publish_contents(&mut self) {
+        for start in 0..self.0.len() {
+            let mut holder = self.find(start);
+            while let Some(contents) = self.0[holder].contents.map(|contents| self.find(contents))
+                && self.0[contents].route.is_none()
+                && let Group { route, opened, foreign, .. } = &self.0[holder]
+                && let Some(further) = route.clone().or(opened.clone()).or(foreign.map(|_| Vec::new()))
+            {
+                self.0[contents].route = Some(self.0[contents].stored.iter().cloned().chain(further).collect());
+                holder = contents;
+            }
+        }
+    }
+
+    fn is_confined(&self, func: &Function, value: Value) -> bool {
+        let group = &self.0[self.find(value.index())];
+        func[value].ty == REF && !func[value].op.is_floating() && group.foreign.is_none() && group.route.is_none()
+    }
+
+    fn why(&self, func: &Function, object: Value) -> Why {
+        let group = &self.0[self.find(object.index())];
+        let is_ours = matches!(func[object].op, Op::New { .. } | Op::NewLike);
+        let allocation = if is_ours { Some(object) } else { group.allocation.filter(|_| func[object].op == Op::Param) };
+        match (allocation, &group.route) {
+            _ if self.is_confined(func, object) => Why::Confined(group.allocation.map(|new| func.path(new))),
+            (Some(new), Some(route)) => Why::Escapes(func.path(new), route.clone()),
+            (Some(new), None) => {
+                let place = func.path(group.foreign.unwrap_or(new));
+                Why::Escapes(func.path(new), vec![Step { escape: Escape::Merged, place }])
+            }
+            (None, _) => {
+                let source = group.foreign.filter(|_| func[object].op == Op::Param).unwrap_or(object);
+                Why::Foreign(origin(func[source].op), func.path(source))
+            }
+        }
+    }
+}
+
+/// Every method that the hierarchy lets the call reach. None if the call is to the runtime.
+fn targets(context: Context, callee: Callee) -> Vec<&'static Method> {
+    match callee {
+        Callee::Virtual(method) | Callee::Interface(method) => context.classes.targets(method.owner, method),
+        _ => callee.method().into_iter().collect(),
+    }
+}
+
+fn origin(op: Op) -> Origin {
+    match op {
+        Op::Param => Origin::Argument,
+        Op::OsrValue(_) => Origin::BeforeOsr,
+        Op::Load(Place::Field(field) | Place::Static(field)) | Op::Root(Constant::Static(field)) => {
+            Origin::Field(field)
+        }
+        Op::Load(Place::Element(_)) => Origin::Element,
+        Op::Call(callee) => callee.method().map_or(Origin::Global, Origin::Result),
+        _ => Origin::Global,
+    }
+}

@@ -1,0 +1,81 @@
+//! Loop passes. Each only copies a loop's body; the passes that follow then find what the copies have in common.
+
+mod counter;
+mod peel;
+mod unroll;
+
+pub(super) use counter::Counter;
+pub(super) use peel::{flatten, peel};
+pub(super) use unroll::unroll;
+
+use crate::ir::{Block, Cfg, Duplicate, Function, Loop, Op, Value, set_of};
+use cranelift_entity::EntitySet;
+
+/// A pass changes only this many loops, the hottest, and stops once the function has this many nodes.
+const MOST_LOOPS: usize = 12;
+const MOST_NODES: usize = 6000;
+
+/// An innermost loop with one way in and one way round.
+struct Simple<'a> {
+    cfg: &'a Cfg,
+    each: Loop,
+    entry: Block,
+    latch: Block,
+    defined: EntitySet<Value>,
+}
+
+/// Offers each hot innermost loop to `change`. Returns whether it changed any.
+fn for_hot_loops(func: &mut Function, mut change: impl FnMut(&mut Function, &Simple) -> bool) -> bool {
+    let mut cfg = Cfg::new(func);
+    let mut headers: Vec<Block> = cfg.innermost_loops().iter().map(|each| each.header).collect();
+    headers.sort_by(|&a, &b| func.blocks[b].frequency.total_cmp(&func.blocks[a].frequency));
+    let hottest = headers.first().map_or(0.0, |&header| func.blocks[header].frequency);
+    headers.retain(|&header| func.blocks[header].frequency >= (hottest / 100.0).max(0.5));
+    let mut changed = false;
+    for header in headers.into_iter().take(MOST_LOOPS) {
+        let Some(each) = cfg.loops().into_iter().find(|each| each.header == header) else { continue };
+        let ([entry], [latch]) = (&cfg.entries(header).collect::<Vec<_>>()[..], &each.latches[..]) else { continue };
+        let (entry, latch) = (*entry, *latch);
+        let params = each.blocks.iter().flat_map(|&block| func.blocks[block].params.iter().copied());
+        let defined = set_of(params.chain(func.nodes_in(&each.blocks)));
+        if func.size(&cfg.order) <= MOST_NODES && change(func, &Simple { cfg: &cfg, each, entry, latch, defined }) {
+            func.cleanup();
+            cfg = Cfg::new(func);
+            changed = true;
+        }
+    }
+    changed
+}
+
+impl Simple<'_> {
+    fn is_invariant(&self, value: Value) -> bool {
+        !self.defined.contains(value)
+    }
+
+    fn any(&self, func: &Function, test: impl Fn(Value) -> bool) -> bool {
+        func.nodes_in(&self.each.blocks).any(test)
+    }
+
+    /// How often the loop goes round each time it is entered.
+    fn trips(&self, func: &Function) -> f32 {
+        func.blocks[self.each.header].frequency / func.blocks[self.entry].frequency
+    }
+
+    /// Makes copies of the body that run one after the other, without polls: from `first`'s jump to `last`.
+    fn chain(&self, func: &mut Function, count: usize, share: f32, first: Block, last: Block) -> Vec<Duplicate> {
+        let copies = func.duplicate(self.cfg, &self.each.blocks, count, share);
+        let mut from = first;
+        for copy in &copies {
+            let header = copy.blocks[&self.each.header];
+            func.redirect(from, header);
+            from = copy.blocks[&self.latch];
+            for node in func.blocks[header].body.clone() {
+                if matches!(func[node].op, Op::Poll(_)) {
+                    func.remove(node);
+                }
+            }
+        }
+        func.redirect(from, last);
+        copies
+    }
+}
