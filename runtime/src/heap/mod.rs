@@ -136,6 +136,7 @@ impl Heap {
         let mut candidates = (*unused..=layout::ADDRESS_LIMIT.saturating_sub(size)).step_by(256 * MIB);
         let base = candidates.find(|&base| os::map_at(base, size)).ok_or(StartError::NoAddressSpace(size))?;
         *unused = base + size;
+        crate::cards::map();
 
         let (eden_start, old_start) = (base + eden_offset, base + old_offset);
         os::prefer_huge_pages(base + HUGE_PAGE..base + survivor_span);

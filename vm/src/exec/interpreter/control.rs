@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use super::Frame;
 use super::encode::initialized;
 use super::op::{Op, Reason, Step, Stop, op, or_slow, specialize};
+use crate::exec::arch;
 use crate::exec::natives::{Action, Pure};
 use crate::{Class, Code, Cond, Dispatch, Inst, JavaThread, Kind, Method, Operand, Pc, Reg};
 
@@ -115,6 +116,13 @@ fn distance(from: Pc, to: Pc) -> i32 {
     (to as i32 - from as i32) * size_of::<Op>() as i32
 }
 
+/// Whether a request is pending. Comparing with the stack pointer also unwinds the native frames of
+/// any handler whose last call the optimizer failed to turn into a jump.
+#[inline(always)]
+fn must_poll(thread: &JavaThread) -> bool {
+    arch::stack_pointer() < thread.runtime().poll_word()
+}
+
 /// Stops the optimizer from choosing the next op with a conditional move, which cannot be predicted.
 #[inline(always)]
 fn keep_branch() {
@@ -150,7 +158,7 @@ unsafe fn back_edge<const PROFILED: bool>(header: Step) -> Stop {
     // SAFETY: promised by the caller, and a body with sites has the tiering that owns them.
     let is_hot = PROFILED
         && unsafe { header.frame.body().tiering.as_ref().unwrap_unchecked().count_back_edge(&header.site().loop_fuel) };
-    if is_hot || header.thread.runtime().poll_pending() {
+    if is_hot || must_poll(header.thread) {
         std::hint::cold_path();
         return header.stop(Reason::BackEdge);
     }
@@ -217,7 +225,7 @@ unsafe fn enter<const PROFILED: bool, const MANY: bool>(step: Step, method: &'st
     let first = unsafe { Step::new(body.ops.as_ptr(), callee, step.thread) };
     let is_hot = PROFILED
         && (body.tiering.as_ref().is_some_and(|tiering| tiering.count_call()) || method.compiled_entry().is_some());
-    if is_hot || step.thread.runtime().poll_pending() {
+    if is_hot || must_poll(step.thread) {
         std::hint::cold_path();
         return (callee, Reason::Entered);
     }
