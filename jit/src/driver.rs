@@ -161,8 +161,9 @@ impl Worker {
         });
         let code = Box::leak(Box::new(CompiledCode { jit, id, unit, speculates, misses: 0.into() }));
         let finished = self.backend.finish(&func, code, &title)?;
-        let (decisions, clif) = (if options.keep_ir { func.decisions() } else { Vec::new() }, finished.clif);
-        let compilation = Compilation { id, method, osr, title, stages, clif, code: finished.code, decisions };
+        let decisions = if options.keep_ir { func.decisions() } else { Vec::new() };
+        let (clif, labels) = (finished.clif, finished.labels);
+        let compilation = Compilation { id, method, osr, title, stages, clif, code: finished.code, labels, decisions };
         jit.report(Event::Compiled(&compilation));
         match confined {
             0 => method.install(osr, finished.code.as_ptr().addr()),

@@ -18,6 +18,7 @@ pub use options::{Action, Directive, Options};
 pub use passes::PASSES;
 
 use mbvm_vm::{Method, Pc};
+use std::ops::Range;
 
 /// Something that the compiler did.
 pub enum Event<'a> {
@@ -59,6 +60,8 @@ pub struct Compilation {
     pub clif: String,
     /// The machine code, where it runs.
     pub code: &'static [u8],
+    /// What some ranges of the code are for, such as "biased enter", in order.
+    pub labels: Vec<(Range<usize>, String)>,
     /// What the passes decided, and why.
     pub decisions: Vec<Decision>,
 }

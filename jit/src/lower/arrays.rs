@@ -41,6 +41,7 @@ impl Lowering<'_> {
         length: Option<clif::Value>,
         biased: bool,
     ) -> clif::Value {
+        self.label("allocation");
         let (slow, (done, result)) = (self.cold_block(), self.join(types::I64));
         let (object, end) = (self.thread_word(Thread::ALLOCATION_TOP), self.thread_word(Thread::ALLOCATION_END));
         let top = self.b.ins().iadd(object, size);

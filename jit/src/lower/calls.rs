@@ -1,9 +1,9 @@
 //! Calls to Java methods and to helpers.
 
-use super::{Lowering, TRUSTED};
+use super::{Lowering, Stretch, TRUSTED};
 use crate::ir::{Callee, Function, Type, Value};
 use crate::machine::{self, Helper, Safepoint};
-use cranelift_codegen::ir::{self as clif, AbiParam, InstBuilder, Signature, SourceLoc, condcodes::IntCC, types};
+use cranelift_codegen::ir::{self as clif, AbiParam, InstBuilder, Signature, condcodes::IntCC, types};
 use cranelift_codegen::isa::CallConv;
 use mbvm_vm::{Class, JavaThread, Method};
 
@@ -132,14 +132,15 @@ impl Lowering<'_> {
         args: &[clif::Value],
         at: Option<Safepoint>,
     ) -> clif::Inst {
-        if let Some(safepoint) = at {
-            self.b.set_srcloc(SourceLoc::new(self.safepoints.len() as u32));
-            self.safepoints.push(safepoint);
+        let around = self.b.srcloc();
+        if at.is_some() {
+            let label = self.stretches.get(around.bits() as usize).and_then(|stretch| stretch.label);
+            self.begin(Stretch { label, safepoint: at });
             self.frame.fresh = None;
         }
         let signature = self.b.import_signature(signature);
         let call = self.b.ins().call_indirect(signature, target, args);
-        self.b.set_srcloc(SourceLoc::default());
+        self.b.set_srcloc(around);
         call
     }
 }

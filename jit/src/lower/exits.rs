@@ -86,6 +86,7 @@ impl Lowering<'_> {
     pub(super) fn fill_exits(&mut self) {
         for Unfilled { block, at, tracked, held, is_miss } in std::mem::take(&mut self.exits.unfilled) {
             self.start(block);
+            self.label("side exit");
             (self.node, self.frame.tracked, self.frame.held) = (at, tracked, held);
             self.spill();
             let exit = self.side_exit(self.func[at].state.as_ref().expect("a state"), is_miss);

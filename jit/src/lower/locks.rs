@@ -84,6 +84,7 @@ impl Lowering<'_> {
             LockPath::Unpublished => return self.lock_unpublished(object),
             LockPath::Seen { .. } => {}
         }
+        self.label("enter: load the mark");
         let (states, (done, token)) = (self.states(path), self.join(types::I64));
         let enter = Enter { object, mark: self.mark(object), done, slow: self.cold_block() };
         let was_cold = self.cold;
@@ -99,6 +100,7 @@ impl Lowering<'_> {
         self.jump(enter.slow, &[]);
         self.start(enter.slow);
         self.cold = true;
+        self.label("slow enter");
         self.exit_if_unseen(path, enter.mark);
         let slow_token = self.call_helper(Helper::Enter, &[object]);
         self.jump(done, &[slow_token]);
@@ -110,6 +112,7 @@ impl Lowering<'_> {
 
     /// Like each path, this goes on in a cold block if the mark is in another state.
     fn enter_biased(&mut self, enter: Enter, value: Value, biasable: bool) {
+        self.label("biased enter");
         let (prototype, thread, nothing) = (self.prototype(value, enter.object), self.thread(), self.address(0));
         let owner = self.b.ins().bxor(enter.mark, prototype);
         let owner = self.b.ins().band_imm_s(owner, !mark::AGE_MASK as i64);
@@ -117,6 +120,7 @@ impl Lowering<'_> {
         self.either(is_ours, enter.done, &[nothing], other);
         self.cold = true;
         if biasable {
+            self.label("biased enter: take the bias");
             let other = self.cold_block();
             self.leave_if(owner, other);
             let is_biasable = self.has_bits(enter.mark, mark::BIAS_MASK, mark::BIASED);
@@ -128,6 +132,7 @@ impl Lowering<'_> {
     }
 
     fn enter_thin(&mut self, enter: Enter) {
+        self.label("thin enter");
         let (is_neutral, other) = (self.has_bits(enter.mark, mark::BIAS_MASK, mark::NEUTRAL), self.cold_block());
         self.leave_unless(is_neutral, other);
         let thread = self.thread();
@@ -139,6 +144,7 @@ impl Lowering<'_> {
 
     /// Reads the owner first, so that a thread which finds the monitor taken does not take its line too.
     fn enter_inflated(&mut self, enter: Enter) {
+        self.label("inflated enter");
         let (is_inflated, other) = (self.has_bits(enter.mark, mark::TAG_MASK, mark::INFLATED_TAG), self.cold_block());
         self.leave_unless(is_inflated, other);
         let address = self.b.ins().iadd_imm_s(enter.mark, i64::from(from_mark(Monitor::OWNER)));
@@ -189,6 +195,7 @@ impl Lowering<'_> {
 
     /// No safepoint lies between the allocation and this, so the mark is still its class's prototype.
     fn lock_unpublished(&mut self, object: clif::Value) -> clif::Value {
+        self.label("unpublished enter");
         let (word, thread, nothing) = (self.mark(object), self.thread(), self.address(0));
         let (is_biasable, biased) =
             (self.has_bits(word, mark::BIAS_MASK, mark::BIASED), self.b.ins().bor(word, thread));
@@ -220,10 +227,12 @@ impl Lowering<'_> {
         let (done, was_cold) = (self.new_block(), self.cold);
         self.b.ins().sequence_point();
         if states.biased {
+            self.label("biased exit");
             self.cold = true;
             self.leave_unless(token, done);
         }
         if states.inflated {
+            self.label("inflated exit");
             let (is_monitor, other) = (self.b.ins().band_imm_u(token, mark::INFLATED_TAG as i64), self.cold_block());
             self.leave_unless(is_monitor, other);
             self.exit_inflated(token);
@@ -232,6 +241,7 @@ impl Lowering<'_> {
             self.cold = true;
         }
         if states.thin {
+            self.label("thin exit");
             let (is_displaced, other) = (self.b.ins().band_imm_u(token, mark::NEUTRAL as i64), self.cold_block());
             self.leave_unless(is_displaced, other);
             self.b.ins().store(TRUSTED, token, object, layout::MARK);
@@ -239,6 +249,7 @@ impl Lowering<'_> {
             self.start(other);
         }
         self.cold = true;
+        self.label("slow exit");
         self.leave_unless(token, done);
         self.call_helper(Helper::Exit, &[object, token]);
         self.jump(done, &[]);

@@ -28,9 +28,16 @@ use rustc_hash::FxHashMap;
 const COLD: f32 = 50.0;
 const TRUSTED: MemFlagsData = MemFlagsData::trusted();
 
-/// A function ready for Cranelift. Each call's source location is the index of its safepoint.
+/// What a stretch of machine code is. Its Cranelift source location is the index of this.
+pub(crate) struct Stretch {
+    pub label: Option<&'static str>,
+    /// If the stretch is one call.
+    pub safepoint: Option<Safepoint>,
+}
+
+/// What goes with a function that is ready for Cranelift.
 pub(crate) struct Lowered {
-    pub safepoints: Vec<Safepoint>,
+    pub stretches: Vec<Stretch>,
     pub slots: clif::StackSlot,
 }
 
@@ -47,7 +54,7 @@ struct Lowering<'a> {
     frame: Frame,
     exits: Exits,
     region_states: FxHashMap<Value, locks::States>,
-    safepoints: Vec<Safepoint>,
+    stretches: Vec<Stretch>,
     /// The node being lowered, and whether its block is cold.
     node: Value,
     cold: bool,
@@ -80,7 +87,7 @@ pub(crate) fn lower(
         values: SecondaryMap::new(),
         exits: Exits::default(),
         region_states: FxHashMap::default(),
-        safepoints: Vec::new(),
+        stretches: Vec::new(),
         node: func.terminator(Function::ENTRY),
         cold: false,
         osr_frame: None,
@@ -89,7 +96,7 @@ pub(crate) fn lower(
     let slots = lowering.frame.finish(&mut lowering.b);
     lowering.b.seal_all_blocks();
     lowering.b.finalize(target);
-    Lowered { safepoints: lowering.safepoints, slots }
+    Lowered { stretches: lowering.stretches, slots }
 }
 
 fn machine_type(ty: Type) -> clif::Type {
@@ -154,6 +161,7 @@ impl Lowering<'_> {
             if let Some(result) = self.node(block, node) {
                 self.define(node, result);
             }
+            self.b.set_srcloc(clif::SourceLoc::default());
             Holds::step(func, node, &mut self.frame.held);
         }
         self.frame.leave(block);
@@ -227,12 +235,14 @@ impl Lowering<'_> {
     }
 
     fn poll(&mut self) {
+        self.label("poll");
         let word = self.poll_word();
         let pending = self.b.ins().icmp_imm_s(IntCC::SignedLessThan, word, 0);
         self.rarely(pending, |this| _ = this.call_helper(Helper::Poll, &[]));
     }
 
     fn stack_check(&mut self) {
+        self.label("stack check");
         let (limit, sp) = (self.poll_word(), self.b.ins().get_stack_pointer(types::I64));
         let is_low = self.b.ins().icmp(IntCC::UnsignedLessThan, sp, limit);
         self.rarely(is_low, |this| {
@@ -244,6 +254,16 @@ impl Lowering<'_> {
     fn poll_word(&mut self) -> clif::Value {
         self.b.ins().sequence_point();
         self.thread_word(Thread::POLL)
+    }
+
+    fn begin(&mut self, stretch: Stretch) {
+        self.b.set_srcloc(clif::SourceLoc::new(self.stretches.len() as u32));
+        self.stretches.push(stretch);
+    }
+
+    /// Names the code from here to the next label, or to the end of the node.
+    fn label(&mut self, label: &'static str) {
+        self.begin(Stretch { label: Some(label), safepoint: None });
     }
 
     fn lowered(&self, block: Block) -> clif::Block {

@@ -1,12 +1,13 @@
 //! Runs Cranelift, and publishes the code with its safepoints.
 
+use super::CompiledCode;
 use super::walk::{self, Entry};
-use super::{CompiledCode, Safepoint};
 use crate::ir::Function;
-use crate::lower::lower;
+use crate::lower::{Stretch, lower};
 use cranelift_codegen::Context;
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
+use std::ops::Range;
 
 /// A frame must fit, with the helpers that it calls, in the slack below the stack's limit.
 const LARGEST_FRAME: u32 = 128 * 1024;
@@ -21,6 +22,7 @@ pub(crate) struct Finished {
     pub code: &'static [u8],
     /// Cranelift's input, if the options ask for it.
     pub clif: String,
+    pub labels: Vec<(Range<usize>, String)>,
 }
 
 impl Backend {
@@ -58,15 +60,21 @@ impl Backend {
             return Err("its frame is too large".into());
         }
 
-        let safepoints: &'static [Safepoint] = lowered.safepoints.leak();
+        let stretches: &'static [Stretch] = lowered.stretches.leak();
         let slots_offset = layout.stackslots[lowered.slots].offset as usize;
         let locations = buffer.get_srclocs_sorted();
         walk::register(buffer.call_sites().filter_map(|call| {
             let location = locations.get(locations.partition_point(|location| location.end < call.ret_addr))?;
-            let safepoint = safepoints.get(location.loc.bits() as usize).filter(|_| location.start < call.ret_addr)?;
+            let stretch = stretches.get(location.loc.bits() as usize).filter(|_| location.start < call.ret_addr)?;
+            let safepoint = stretch.safepoint.as_ref()?;
             Some((start.addr() + call.ret_addr as usize, Entry { code, safepoint, slots_offset }))
         }));
+        let labelled = locations.iter().filter(|_| jit.options.keep_ir).filter_map(|location| {
+            let label = stretches.get(location.loc.bits() as usize)?.label?;
+            Some((location.start as usize..location.end as usize, label.into()))
+        });
+        let labels = labelled.collect();
         // SAFETY: the module never frees or changes finished code.
-        Ok(Finished { code: unsafe { std::slice::from_raw_parts(start, buffer.data().len()) }, clif })
+        Ok(Finished { code: unsafe { std::slice::from_raw_parts(start, buffer.data().len()) }, clif, labels })
     }
 }
