@@ -10,7 +10,7 @@ pub fn help() -> String {
     let row = |left: &str, right: &str| format!("  {left:<40} {right}\n");
     let mut text = String::from("Options:\n");
     text.extend(OPTIONS.iter().map(|option| row(&option.spellings().join(", "), option.help)));
-    let mut defaults = Settings::default();
+    let mut defaults = release_defaults();
     for (heading, flags) in FLAGS {
         text += &format!("\n{heading}:\n");
         text.extend(flags.iter().map(|flag| row(&with_default(flag, &mut defaults), flag.help)));
@@ -46,7 +46,7 @@ pub fn manual() -> String {
     text += "\n## Options\n\n| Option | Effect |\n|---|---|\n";
     text.extend(OPTIONS.iter().map(|option| format!("| {} | {} |\n", code(option.spellings()), option.help)));
 
-    let mut defaults = Settings::default();
+    let mut defaults = release_defaults();
     for (heading, flags) in FLAGS {
         text += &format!("\n## {heading}\n\n| Flag, with its default | Range | Effect |\n|---|---|---|\n");
         for flag in *flags {
@@ -68,6 +68,13 @@ pub fn manual() -> String {
         text += &format!("| {} | {} |\n", group.reason, code(switches.chain(valued).chain(options).collect()));
     }
     text + &format!("| There are no modules | {} |\n", code(MODULE_OPTIONS.map(|name| format!("{name} …")).into()))
+}
+
+/// The texts are the same in every build.
+fn release_defaults() -> Settings {
+    let mut defaults = Settings::default();
+    defaults.jit.verify_ir = false;
+    defaults
 }
 
 /// The flag as one would write it to get what happens anyway.

@@ -119,7 +119,7 @@ pub static FLAGS: &[(&str, &[Flag])] = &[
     ]),
     ("Testing the VM", &[
         switch("VerifyIR", |s| &mut s.jit.verify_ir,
-            "Check SSA form, frame states and lock balance after each pass (not in HotSpot)"),
+            "Check the IR and its lock balance after each pass; on in a debug build (not in HotSpot)"),
         switch("DeoptimizeALot", |s| &mut s.jit.deoptimize_a_lot,
             "Take side exits that are not needed"),
         switch("RevokeBiasALot", |s| &mut s.runtime.revoke_bias_a_lot,

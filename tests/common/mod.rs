@@ -1,0 +1,115 @@
+//! Runs the `mbvm` binary as a user would.
+#![allow(dead_code, reason = "each test binary uses its own part of this module")]
+
+use std::io::Write;
+use std::path::Path;
+use std::time::Duration;
+use std::{env, fmt, fs, io, process};
+
+use assert_cmd::Command;
+use tempfile::TempDir;
+
+/// Flags that get a short program compiled, the same way on every run.
+pub const EAGER: [&str; 3] = ["-Xbatch", "-XX:CompileThreshold=100", "-XX:+VerifyIR"];
+
+/// Only a hang takes this long.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// What a finished process left behind.
+#[derive(Debug)]
+pub struct Run {
+    /// -1 if a signal or the time limit ended it.
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Run {
+        let output = command.output().expect("the program starts");
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        Run { status: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+
+    /// The output of a run that must have succeeded.
+    #[track_caller]
+    pub fn success(self) -> String {
+        assert_eq!(self.status, 0, "{self}");
+        self.stdout
+    }
+}
+
+impl fmt::Display for Run {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for (stream, text) in [("out", &self.stdout), ("err", &self.stderr)] {
+            text.lines().try_for_each(|line| writeln!(f, "{}", format!("{stream}| {line}").trim_end()))?;
+        }
+        writeln!(f, "status {}", self.status)
+    }
+}
+
+/// The binary, to be run in the project's folder, unaffected by the user's Java settings.
+pub fn command() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_mbvm"));
+    command.current_dir(env!("CARGO_MANIFEST_DIR")).timeout(PATIENCE);
+    command.env_remove("JAVA_TOOL_OPTIONS").env_remove("CLASSPATH").env("NO_COLOR", "1");
+    command
+}
+
+/// Runs `mbvm` in the project's folder.
+pub fn mbvm(arguments: &[&str]) -> Run {
+    Run::of(command().args(arguments))
+}
+
+/// Whether a test that needs the JDK can run. Without one it is skipped aloud, except in CI, where it fails.
+pub fn has_jdk(test: &str) -> bool {
+    let found = process::Command::new("javac").arg("-version").output().is_ok_and(|output| output.status.success());
+    if !found {
+        assert!(env::var_os("CI").is_none(), "{test} needs javac on PATH");
+        // `eprintln!` would be captured, and never shown for a test that passes.
+        writeln!(io::stderr(), "SKIPPED {test}: there is no javac on PATH").unwrap();
+    }
+    found
+}
+
+/// A temporary folder to run commands in, so that messages have short and stable paths.
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn with(files: &[(&str, &str)]) -> Folder {
+        let folder = Folder(TempDir::new().unwrap());
+        files.iter().for_each(|(name, text)| folder.write(name, text));
+        folder
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        let file = self.path().join(name);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, contents).unwrap();
+    }
+
+    /// `mbvm` with the words of `line`, to be run here.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = command();
+        command.current_dir(self.path()).args(line.split_whitespace());
+        command
+    }
+
+    pub fn mbvm(&self, line: &str) -> Run {
+        Run::of(&mut self.command(line))
+    }
+
+    /// Runs a tool of the JDK here, which must succeed.
+    pub fn jdk(&self, tool: &str, arguments: impl IntoIterator<Item = impl AsRef<std::ffi::OsStr>>) {
+        Run::of(Command::new(tool).current_dir(self.path()).args(arguments)).success();
+    }
+
+    /// Each command line and what came of it.
+    pub fn transcript(&self, lines: &[&str]) -> String {
+        lines.iter().map(|line| format!("$ mbvm {line}\n{}\n", self.mbvm(line))).collect()
+    }
+}
