@@ -25,6 +25,8 @@ mod heap;
 mod lock;
 pub mod low;
 pub mod mark;
+#[cfg(all(test, loom))]
+mod models;
 mod object;
 mod os;
 mod park;
@@ -33,6 +35,7 @@ mod runtime;
 mod safepoint;
 mod shape;
 mod spin;
+#[cfg_attr(loom, path = "models/sync.rs")]
 mod sync;
 mod thread;
 

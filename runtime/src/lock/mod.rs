@@ -41,7 +41,7 @@ pub(crate) struct LockHistory {
     thin_collisions: AtomicU32,
     monitor_collisions: AtomicU32,
     /// When it last left a monitor that had an heir.
-    gave_way_at: AtomicU64,
+    pub gave_way_at: AtomicU64,
     hash_state: AtomicU64,
 }
 

@@ -6,7 +6,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::Monitor;
-use crate::sync::Mutex;
+use crate::sync::{Mutex, safeguard};
 use crate::{Counter, Mark, ObjectRef, Runtime, Thread, World};
 
 /// Every collection deflates. A program that inflates this many locks without one gets a safepoint for the purpose.
@@ -71,6 +71,7 @@ impl MonitorPool {
     /// A collection does this first, so the monitors that it meets all belong to live objects.
     pub fn deflate(&self, world: &World) {
         let mut wanted: Vec<usize> = world.threads().iter().filter_map(|t| Some(t.monitor()?.address())).collect();
+        wanted.retain(|_| safeguard("spare wanted monitors"));
         wanted.sort_unstable();
         let idle =
             |monitor: &mut &Monitor| monitor.owner().is_none() && wanted.binary_search(&monitor.address()).is_err();

@@ -32,8 +32,8 @@ impl Request {
         let mark = object.mark();
         if mark.is_neutral() && self.contended {
             runtime.monitors.inflate_unlocked(runtime, object, mark);
-        } else if mark.has_bias_pattern() && !safeguard("check the bias again") {
-            object.set_mark(mark.unbiased());
+        } else if self.contended && !safeguard("check the owner again") {
+            owner.with_thin_token(object, |token| owner.inflate_held(object, Mark(token.0), token));
         } else {
             owner.give_up_mark(object);
         }
