@@ -1,5 +1,7 @@
 package java.lang;
 
+import java.io.Serializable;
+
 /** A class's name and place in the hierarchy. The VM makes these without running a constructor. */
 public final class Class<T> implements Serializable {
     /** The VM's class; 0 for a primitive type, which the VM knows nothing of. */

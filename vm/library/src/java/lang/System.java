@@ -1,5 +1,9 @@
 package java.lang;
 
+import java.io.PrintStream;
+import java.util.Hashtable;
+import java.util.Objects;
+import mbvm.internal.StandardStream;
 import mbvm.internal.Vm;
 
 /** Standard streams, clocks, properties and array copying. */

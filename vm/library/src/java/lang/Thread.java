@@ -1,5 +1,7 @@
 package java.lang;
 
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import mbvm.internal.Vm;
 
 /** A thread of execution. Its whole life cycle is here; the VM supplies only the OS thread. */
@@ -13,6 +15,9 @@ public class Thread implements Runnable {
     public interface UncaughtExceptionHandler {
         void uncaughtException(Thread thread, Throwable exception);
     }
+
+    /** False while the main thread is the only one there ever was, so that nobody can see it end. */
+    static boolean anyCreated;
 
     private static volatile UncaughtExceptionHandler defaultHandler;
 
@@ -37,8 +42,10 @@ public class Thread implements Runnable {
     /** The interrupt flag and the parking permit, for as long as there is no record to keep them. */
     private boolean interruptedWithoutHandle, permitWithoutHandle;
 
-    /** This thread's values, indexed by {@link ThreadLocal#slot}. */
+    /** The hash table of this thread's {@link ThreadLocal} values, and their number. */
     ThreadLocal.Value[] locals;
+
+    int localCount;
 
     private Thread(long mainHandle) {
         task = null;
@@ -75,7 +82,7 @@ public class Thread implements Runnable {
         id = Threads.nextId();
         daemon = parent.daemon;
         priority = parent.priority;
-        if (parent.locals != null) locals = ThreadLocal.inherit(parent.locals);
+        if (parent.locals != null) ThreadLocal.inherit(parent, this);
     }
 
     // The VM's entry points
@@ -88,15 +95,16 @@ public class Thread implements Runnable {
     /** Ends the main thread, waits for the others and runs the shutdown hooks; returns the exit status. */
     private int finishMain(Throwable uncaught) {
         if (uncaught != null) dispatchUncaught(uncaught);
-        if (anyCreated) {
-            terminate();
-            Threads.awaitOthersAndShutDown();
-        }
+        if (anyCreated) outliveOthers();
         return uncaught == null ? 0 : 1;
     }
 
-    /** False while the main thread is the only one there ever was, so that nobody can see it end. */
-    static boolean anyCreated;
+    private void outliveOthers() {
+        long record = handle;
+        terminate();
+        Threads.awaitNonDaemons(record);
+        Runtime.getRuntime().runHooks();
+    }
 
     /** The body of every thread but the main one. */
     private void runStarted(long newHandle) {
@@ -116,15 +124,7 @@ public class Thread implements Runnable {
 
     private void dispatchUncaught(Throwable uncaught) {
         try {
-            UncaughtExceptionHandler chosen = handler != null ? handler : defaultHandler;
-            if (chosen != null) {
-                chosen.uncaughtException(this, uncaught);
-            } else {
-                synchronized (System.err) {
-                    System.err.print("Exception in thread \"" + name + "\" ");
-                    uncaught.printStackTrace(System.err);
-                }
-            }
+            getUncaughtExceptionHandler().uncaughtException(this, uncaught);
         } catch (Throwable second) {
             reportFailedHandler(second);
         }
@@ -264,8 +264,11 @@ public class Thread implements Runnable {
         }
     }
 
-    /** A late unpark may reach the record's next thread, to which it is a spurious wake-up, as park allows. */
-    void unpark() {
+    /**
+     * For {@code LockSupport}; not part of the Java API, and named so that no subclass clashes with it.
+     * A late call may reach the record's next thread, to which it is a spurious wake-up, as park allows.
+     */
+    public final void unpark$() {
         long known = handle;
         if (known != 0) {
             Vm.unpark(known);

@@ -1,5 +1,10 @@
 package java.lang;
 
+import java.io.PrintStream;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import mbvm.internal.Vm;
 
 /**

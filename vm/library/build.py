@@ -1,0 +1,76 @@
+#!/usr/bin/env python3
+"""Compiles the class library into library.jar, byte for byte the same each time."""
+
+import argparse
+import io
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+JAR = HERE / "library.jar"
+
+# Other releases of javac may choose other bytecode, which would make the jar look stale.
+JAVAC_RELEASE = "17"
+
+# javac wants these declared. The importer replaces every use, so they stay out of the jar.
+COMPILE_ONLY = ("module-info.class", "java/lang/invoke/")
+
+
+def check_javac(javac: str) -> None:
+    """Exits with a message unless `javac` is of the release that the jar is built with."""
+    advice = f"name the javac of JDK {JAVAC_RELEASE} with --javac"
+    if shutil.which(javac) is None:
+        sys.exit(f"error: cannot find {javac}; {advice}")
+    result = subprocess.run([javac, "-version"], capture_output=True, text=True, check=False)
+    version = result.stdout.strip() or result.stderr.strip()
+    if version.split(".")[0] != f"javac {JAVAC_RELEASE}":
+        sys.exit(f"error: found {version}; {advice}")
+
+
+def compile_classes(javac: str) -> dict[str, bytes]:
+    """Returns each class file by its path. With no system classes, a missing one is an error."""
+    sources = sorted(str(path) for path in (HERE / "src").rglob("*.java"))
+    options = ["--system", "none", "-encoding", "UTF-8", "-proc:none", "-XDstringConcat=inline"]
+    quiet = ["-nowarn", "-XDsuppressNotes"]
+    with tempfile.TemporaryDirectory() as out:
+        command = [javac, *options, *quiet, "-d", out, *sources]
+        if subprocess.run(command, check=False).returncode != 0:
+            sys.exit("error: the library does not compile")
+        paths = {path.relative_to(out).as_posix(): path for path in Path(out).rglob("*.class")}
+        return {
+            name: path.read_bytes()
+            for name, path in paths.items()
+            if not name.startswith(COMPILE_ONLY)
+        }
+
+
+def pack(classes: dict[str, bytes]) -> bytes:
+    """Returns a jar with sorted, undated, uncompressed entries, which the VM reads in place."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_STORED) as jar:
+        for name in sorted(classes):
+            jar.writestr(zipfile.ZipInfo(name), classes[name])
+    return buffer.getvalue()
+
+
+def main() -> None:
+    """Writes the jar, or with --check compares it."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="fail if the jar is stale")
+    parser.add_argument("--javac", default="javac", help=f"the javac of JDK {JAVAC_RELEASE}")
+    arguments = parser.parse_args()
+    check_javac(arguments.javac)
+    jar = pack(compile_classes(arguments.javac))
+    if JAR.exists() and JAR.read_bytes() == jar:
+        return
+    if arguments.check:
+        sys.exit(f"error: {JAR} is stale; run {HERE / 'build.py'}")
+    JAR.write_bytes(jar)
+
+
+if __name__ == "__main__":
+    main()

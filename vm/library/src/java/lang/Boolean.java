@@ -1,0 +1,76 @@
+package java.lang;
+
+import java.io.Serializable;
+
+/** A boxed {@code boolean}, and operations on that type. */
+public final class Boolean implements Serializable, Comparable<Boolean> {
+    public static final Boolean TRUE = new Boolean(true);
+    public static final Boolean FALSE = new Boolean(false);
+    public static final Class<Boolean> TYPE = new Class<>("boolean");
+
+    private final boolean value;
+
+    public Boolean(boolean value) {
+        this.value = value;
+    }
+
+    public static Boolean valueOf(boolean value) {
+        return value ? TRUE : FALSE;
+    }
+
+    public static Boolean valueOf(String text) {
+        return valueOf(parseBoolean(text));
+    }
+
+    public boolean booleanValue() {
+        return value;
+    }
+
+    public boolean equals(Object other) {
+        return other instanceof Boolean that && value == that.value;
+    }
+
+    public int hashCode() {
+        return hashCode(value);
+    }
+
+    public static int hashCode(boolean value) {
+        return value ? 1231 : 1237;
+    }
+
+    public int compareTo(Boolean other) {
+        return compare(value, other.value);
+    }
+
+    public static int compare(boolean a, boolean b) {
+        return a == b ? 0 : a ? 1 : -1;
+    }
+
+    public String toString() {
+        return toString(value);
+    }
+
+    public static String toString(boolean value) {
+        return String.valueOf(value);
+    }
+
+    public static boolean parseBoolean(String text) {
+        return "true".equalsIgnoreCase(text);
+    }
+
+    public static boolean getBoolean(String property) {
+        return parseBoolean(System.getProperty(property));
+    }
+
+    public static boolean logicalAnd(boolean a, boolean b) {
+        return a && b;
+    }
+
+    public static boolean logicalOr(boolean a, boolean b) {
+        return a || b;
+    }
+
+    public static boolean logicalXor(boolean a, boolean b) {
+        return a ^ b;
+    }
+}

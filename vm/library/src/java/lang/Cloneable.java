@@ -1,0 +1,4 @@
+package java.lang;
+
+/** Allows {@link Object#clone}. */
+public interface Cloneable {}

@@ -1,0 +1,10 @@
+package java.lang;
+
+/** An attempt to instantiate an abstract class. */
+public class InstantiationError extends IncompatibleClassChangeError {
+    public InstantiationError() {}
+
+    public InstantiationError(String message) {
+        super(message);
+    }
+}

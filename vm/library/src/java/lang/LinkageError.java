@@ -1,0 +1,14 @@
+package java.lang;
+
+/** A class that does not fit those it refers to. */
+public class LinkageError extends Error {
+    public LinkageError() {}
+
+    public LinkageError(String message) {
+        super(message);
+    }
+
+    public LinkageError(String message, Throwable cause) {
+        super(message, cause);
+    }
+}

@@ -1,0 +1,8 @@
+package java.lang;
+
+/** The type argument that stands for no value. */
+public final class Void {
+    public static final Class<Void> TYPE = new Class<>("void");
+
+    private Void() {}
+}

@@ -1,0 +1,4 @@
+package java.lang.annotation;
+
+/** The supertype of annotations. */
+public interface Annotation {}

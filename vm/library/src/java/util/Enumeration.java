@@ -1,0 +1,8 @@
+package java.util;
+
+/** The cursor of {@link Vector} and {@link Hashtable}. */
+public interface Enumeration<E> {
+    boolean hasMoreElements();
+
+    E nextElement();
+}

@@ -1,0 +1,8 @@
+package java.util;
+
+/** A format that is malformed or does not fit its arguments. */
+public class IllegalFormatException extends IllegalArgumentException {
+    IllegalFormatException(String message) {
+        super(message);
+    }
+}

@@ -1,0 +1,14 @@
+package java.util;
+
+/** A collection with a head. */
+public interface Queue<E> extends Collection<E> {
+    boolean offer(E element);
+
+    E poll();
+
+    E peek();
+
+    E remove();
+
+    E element();
+}

@@ -1,0 +1,4 @@
+package java.util;
+
+/** Marks a list with constant-time indexing. */
+public interface RandomAccess {}

@@ -1,0 +1,18 @@
+package java.util.concurrent.locks;
+
+import java.util.concurrent.TimeUnit;
+
+/** A wait set of a {@link Lock}. */
+public interface Condition {
+    void await() throws InterruptedException;
+
+    boolean await(long timeout, TimeUnit unit) throws InterruptedException;
+
+    long awaitNanos(long nanos) throws InterruptedException;
+
+    void awaitUninterruptibly();
+
+    void signal();
+
+    void signalAll();
+}

@@ -1,0 +1,14 @@
+package java.util.function;
+
+import java.util.Comparator;
+
+/** A function from two values of a type to a third. */
+public interface BinaryOperator<T> extends BiFunction<T, T, T> {
+    static <T> BinaryOperator<T> minBy(Comparator<? super T> order) {
+        return (a, b) -> order.compare(a, b) <= 0 ? a : b;
+    }
+
+    static <T> BinaryOperator<T> maxBy(Comparator<? super T> order) {
+        return (a, b) -> order.compare(a, b) >= 0 ? a : b;
+    }
+}

@@ -1,0 +1,6 @@
+package java.util.function;
+
+/** A source of {@code boolean} values. */
+public interface BooleanSupplier {
+    boolean getAsBoolean();
+}

@@ -1,0 +1,6 @@
+package java.util.function;
+
+/** A function of one {@code int}. */
+public interface IntFunction<R> {
+    R apply(int value);
+}

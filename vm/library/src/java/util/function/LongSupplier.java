@@ -1,0 +1,6 @@
+package java.util.function;
+
+/** A source of {@code long} values. */
+public interface LongSupplier {
+    long getAsLong();
+}

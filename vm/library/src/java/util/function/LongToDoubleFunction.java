@@ -1,0 +1,6 @@
+package java.util.function;
+
+/** A function from {@code long} to {@code double}. */
+public interface LongToDoubleFunction {
+    double applyAsDouble(long value);
+}

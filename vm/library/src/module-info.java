@@ -1,0 +1,2 @@
+/** Lets javac compile the library as its own system classes. The VM has no modules. */
+module java.base {}
