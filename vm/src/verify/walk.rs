@@ -178,7 +178,7 @@ impl Verifier<'_> {
             return Err(self.invalid(format!("`{}` cannot end a method that returns `{result}`", self.mnemonic())));
         }
         if self.frame.owes_super_call {
-            return Err(self.invalid("the constructor may return without calling its superclass's"));
+            return Err(self.invalid("the constructor may return without calling another constructor"));
         }
         let mut value = None;
         if let Some(result) = result {
