@@ -91,15 +91,18 @@ fn a_randomly_rewired_graph_matches_its_model() {
 }
 
 #[test]
-fn threads_build_trees_beside_each_other() {
+fn threads_build_trees_until_promotion_has_filled_the_heap_twice() {
     let main = start(Config { max_heap: 4 << 20, young_size: 256 << 10, ..config() });
     let old = main.root(tree(&main, 14));
-    let build = |me: &Mutator| (0..40).for_each(|_| check_tree(Some(tree(me, 11)), 11));
+    let build = |me: &Mutator| {
+        while me.runtime().count(Counter::FullCollections) < 2 {
+            check_tree(Some(tree(me, 11)), 11);
+        }
+    };
     for child in [(); 4].map(|()| main.spawn(build)) {
         main.join(child);
     }
     check_tree(old.get(), 14);
-    assert!(main.runtime().count(Counter::FullCollections) > 0);
 }
 
 #[test]
