@@ -27,7 +27,7 @@ impl<'a> Reader<'a> {
 
     #[cold]
     fn truncated(&self) -> String {
-        format!("truncated class file: more data was expected at byte {}", self.bytes.len())
+        format!("truncated: more data was expected at byte {}", self.bytes.len())
     }
 
     fn array<const N: usize>(&mut self) -> Result<[u8; N]> {

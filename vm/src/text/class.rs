@@ -80,7 +80,7 @@ impl Parser<'_> {
         let word = self.cursor.text_at(path.place).rsplit('.').next().unwrap_or_default().trim();
         match self.scope.insert(word, name.clone()) {
             Some(other) if other != name => {
-                Err(self.cursor.error(path.place, format!("`{word}` already means `{other}`")))
+                Err(self.cursor.error(path.place, format!("`{word}` already names another class")))
             }
             _ => self.cursor.end_item(),
         }

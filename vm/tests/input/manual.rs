@@ -1,0 +1,53 @@
+//! `docs/mbc.md` agrees with the code. Setting `UPDATE_DOCS` rewrites its opcode reference.
+
+use std::fs;
+
+use mbvm_vm::bytecode::{Format, Opcode};
+
+use crate::{assert_round_trip, parse};
+
+const MANUAL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/mbc.md");
+const TABLE_HEAD: &str = "| Instruction | Stack | Meaning |\n|---|---|---|\n";
+
+/// The contents of each `mbc` code block.
+pub fn examples() -> Vec<String> {
+    let manual = fs::read_to_string(MANUAL).unwrap();
+    manual.split("```mbc\n").skip(1).map(|rest| rest.split("```").next().unwrap().into()).collect()
+}
+
+fn row(opcode: &Opcode) -> String {
+    let operands = match opcode.format() {
+        Format::Bare | Format::Null | Format::Implied(..) => "",
+        Format::Byte | Format::Short => " NUMBER",
+        Format::Literal => " CONSTANT",
+        Format::Local => " LOCAL",
+        Format::Increment => " LOCAL NUMBER",
+        Format::Label => " LABEL",
+        Format::Cases => " { CASES }",
+        Format::Field => " FIELD",
+        Format::Method => " METHOD",
+        Format::Class => " CLASS",
+        Format::Reference | Format::Component => " TYPE",
+        Format::Dimensions => " TYPE COUNT",
+    };
+    format!("| `{}{operands}` | `{}` | {} |\n", opcode.mnemonic(), opcode.stack(), opcode.summary())
+}
+
+#[test]
+fn the_opcode_reference_is_current() {
+    let manual = fs::read_to_string(MANUAL).unwrap();
+    let (prose, table) = manual.split_once(TABLE_HEAD).unwrap();
+    let current: String = Opcode::ALL.iter().map(row).collect();
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(MANUAL, [prose, TABLE_HEAD, &current].concat()).unwrap();
+    } else {
+        assert!(table == current, "docs/mbc.md is stale; run this test with UPDATE_DOCS=1");
+    }
+}
+
+#[test]
+fn the_examples_parse() {
+    let examples = examples();
+    assert!(!examples.is_empty());
+    examples.iter().flat_map(|example| parse(example)).for_each(|class| assert_round_trip(&class));
+}
