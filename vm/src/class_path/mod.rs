@@ -181,6 +181,11 @@ impl ClassPath {
         Ok(self.reach(roots, false))
     }
 
+    /// A class and the rest of the program that it leads to, in the manner of [`ClassPath::program_classes`].
+    pub fn reached_from(&self, root: Name) -> Vec<Name> {
+        self.reach(vec![root], false)
+    }
+
     /// Every class of the library, lambdas included.
     pub fn library_classes() -> Vec<Name> {
         let mut roots: Vec<Name> = library::names().collect();

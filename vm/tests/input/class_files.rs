@@ -1,7 +1,7 @@
 //! What the importer makes of class files.
 
 use mbvm_vm::bytecode::{Constant, Flags};
-use mbvm_vm::{ClassPath, print_class};
+use mbvm_vm::{ClassPath, Options, Vm, print_class};
 
 use crate::{assert_round_trip, find, fixture_bytes, fixtures};
 
@@ -35,6 +35,18 @@ fn every_fixture_and_library_class_reads_back_from_its_text() {
     assert!(names.iter().any(|name| &**name == "java.lang.String"));
     assert!(names.iter().any(|name| name.starts_with("Legacy$$Lambda$")));
     names.iter().for_each(|name| assert_round_trip(&find(&path, name)));
+}
+
+#[test]
+fn every_form_of_invokedynamic_behaves_as_in_java_before_and_after_printing() {
+    let (imported, mut printed) = (fixtures(), ClassPath::new());
+    for name in imported.reached_from("Modern".into()) {
+        printed.add_text("printed.mbc", &print_class(&find(&imported, &name)).unwrap()).unwrap();
+    }
+    for path in [imported, printed] {
+        let vm = Vm::new(Options::default(), Default::default(), path).unwrap();
+        assert_eq!(vm.run_main("Modern", &[]).unwrap(), 0);
+    }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::fs;
 
 use mbvm_vm::bytecode::{Format, Opcode};
+use mbvm_vm::{ClassPath, Options, Vm};
 
 use crate::{assert_round_trip, parse};
 
@@ -46,8 +47,15 @@ fn the_opcode_reference_is_current() {
 }
 
 #[test]
-fn the_examples_parse() {
+fn the_examples_parse_and_verify() {
     let examples = examples();
     assert!(!examples.is_empty());
-    examples.iter().flat_map(|example| parse(example)).for_each(|class| assert_round_trip(&class));
+    let mut path = ClassPath::new();
+    for example in examples {
+        parse(&example).iter().for_each(assert_round_trip);
+        path.add_text("example.mbc", &example).unwrap();
+    }
+    let findings = Vm::new(Options::default(), Default::default(), path).unwrap().classes().check_program();
+    let errors: Vec<String> = findings.invalid.iter().chain(&findings.unlinked).map(ToString::to_string).collect();
+    assert!(errors.is_empty(), "{}", errors.join("\n"));
 }
