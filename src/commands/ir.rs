@@ -94,12 +94,15 @@ impl Ir {
                 continue;
             }
             text += &match previous.filter(|_| self.diff) {
-                Some(previous) if previous == ir => format!("{title}: {pass} changed nothing\n\n"),
+                Some(previous) if previous == ir => continue,
                 Some(previous) => section(&format!("{title}: changed by {pass}"), &diff(previous, ir)),
                 None => section(&format!("{title}: after {pass}"), ir),
             };
         }
-        if text.is_empty() { format!("{title}: the pass did not run\n\n") } else { text }
+        match &self.after {
+            Some(pass) if text.is_empty() => format!("{title}: {pass} changed nothing\n\n"),
+            _ => text,
+        }
     }
 }
 

@@ -2,6 +2,8 @@
 
 use mbvm_jit::{Action, Directive};
 
+use crate::output;
+
 const ACTIONS: [(&str, Action); 4] = [
     ("dontinline", Action::DontInline),
     ("inline", Action::Inline),
@@ -9,15 +11,18 @@ const ACTIONS: [(&str, Action); 4] = [
     ("compileonly", Action::CompileOnly),
 ];
 
-/// Parses `ACTION,METHOD`, or `quiet`, which does nothing because commands are never echoed.
+/// HotSpot's commands that only control its own output.
+pub const IGNORED_COMMANDS: [&str; 3] = ["quiet", "print", "log"];
+
+/// Parses `ACTION,METHOD`.
 pub fn command(text: &str) -> Result<Vec<Directive>, String> {
     let (word, pattern) = text.split_once([',', ' ']).unwrap_or((text, ""));
-    if word.eq_ignore_ascii_case("quiet") {
+    if IGNORED_COMMANDS.iter().any(|name| name.eq_ignore_ascii_case(word)) {
         return Ok(Vec::new());
     }
     let Some(&(_, action)) = ACTIONS.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)) else {
         let known = ACTIONS.map(|(name, _)| name).join(", ");
-        return Err(format!("CompileCommand: unknown command '{word}'; the commands are {known} and quiet"));
+        return Err(format!("CompileCommand: unknown command '{word}'; the commands are {known}"));
     };
     Ok(vec![directive(action, pattern)?])
 }
@@ -28,10 +33,11 @@ pub fn only(text: &str) -> Result<Vec<Directive>, String> {
 }
 
 fn directive(action: Action, pattern: &str) -> Result<Directive, String> {
+    let pattern = pattern.split_once('(').map_or(pattern, |(names, signature)| {
+        output::note(&format!("warning: the signature ({signature} is ignored, so {names} covers every overload"));
+        names
+    });
     let pattern = pattern.trim();
-    if pattern.contains('(') {
-        return Err(format!("'{pattern}' has a signature; leave it out, and the pattern covers every overload"));
-    }
     let is_name = |name: &str| !name.is_empty() && !name.trim_matches('*').contains(['*', ':', ' ', ',']);
     let parts =
         pattern.split_once("::").or_else(|| pattern.rsplit_once([',', ' '])).or_else(|| pattern.rsplit_once('.'));
@@ -49,7 +55,14 @@ mod tests {
 
     #[test]
     fn every_spelling_of_a_method_means_the_same() {
-        for text in ["exclude,a.B::c*", "exclude,a/B.c*", "exclude,a.B.c*", "Exclude a/B c*", "exclude,a/B,c*"] {
+        for text in [
+            "exclude,a.B::c*",
+            "exclude,a/B.c*",
+            "exclude,a.B.c*",
+            "Exclude a/B c*",
+            "exclude,a/B,c*",
+            "exclude,a.B::c*(La/B;)V",
+        ] {
             let [Directive { action: Action::Exclude, class, method }] = &command(text).unwrap()[..] else {
                 panic!("{text}")
             };
@@ -59,7 +72,7 @@ mod tests {
 
     #[test]
     fn a_malformed_command_is_refused() {
-        for text in ["", "exclude", "exclude,B", "exclude,B::", "exclude,A*B::c", "exclude,B::c(I)V", "print,B::c"] {
+        for text in ["", "exclude", "exclude,B", "exclude,B::", "exclude,A*B::c", "exclud,B::c"] {
             assert!(command(text).is_err(), "{text}");
         }
     }

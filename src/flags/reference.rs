@@ -1,5 +1,6 @@
 //! The tables of options and flags, written out for people: `--help`, `PrintFlagsFinal` and `docs/flags.md`.
 
+use super::compile_command::IGNORED_COMMANDS;
 use super::ignored::{IGNORED, MODULE_OPTIONS};
 use super::value::{SUFFIXES, Value};
 use super::{FLAGS, Flag, Settings, flags};
@@ -67,6 +68,8 @@ pub fn manual() -> String {
         let options = group.options.split_whitespace().map(|name| name.replace(':', ":…"));
         text += &format!("| {} | {} |\n", group.reason, code(switches.chain(valued).chain(options).collect()));
     }
+    let commands = IGNORED_COMMANDS.map(|name| format!("-XX:CompileCommand={name}"));
+    text += &format!("| Commands are not echoed, and `mbvm ir` shows the code | {} |\n", code(commands.into()));
     text + &format!("| There are no modules | {} |\n", code(MODULE_OPTIONS.map(|name| format!("{name} …")).into()))
 }
 

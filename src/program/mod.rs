@@ -2,7 +2,6 @@
 
 mod javac;
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -17,7 +16,7 @@ pub struct Program {
     pub class_path: ClassPath,
     /// `None` for classes that can be read but not run.
     pub main_class: Option<Name>,
-    /// Whether everything on the class path is the program's. A folder of class files may hold many programs.
+    /// Whether the class path has only the files that were named. Its other entries may hold many programs.
     is_whole: bool,
     /// What javac wrote. It is all in memory already, so only [`Program::classes`] needs the files.
     _compiled: Option<TempDir>,
@@ -35,6 +34,7 @@ impl Program {
                     main_class = main_class.or(class_path.add(Path::new(file))?.main_class);
                 }
             }
+            Some(Form::ClassFile(file)) if !Path::new(file).exists() => return Err(no_such_class(file)),
             Some(Form::ClassFile(file)) => main_class = class_path.add(Path::new(file))?.main_class,
             Some(Form::Source(file)) => {
                 let (folder, main) = javac::compile(Path::new(file), &entries, &mut class_path)?;
@@ -57,40 +57,24 @@ impl Program {
         for entry in &entries {
             class_path.add(entry)?;
         }
-        let is_whole = match line.form {
-            Some(Form::Class(_) | Form::ClassFile(_)) => false,
-            Some(_) => entries.is_empty(),
-            None => true,
-        };
+        let is_whole = entries.is_empty();
         Ok(Program { class_path, main_class, is_whole, _compiled: compiled })
     }
 
     /// The program's own classes, the main class first: all of its files, or else what the main class leads to.
     pub fn classes(&self) -> Result<Vec<Name>> {
-        let mut classes: Vec<Name> = self.main_class.iter().cloned().collect();
-        if let Some(main) = &self.main_class
-            && self.class_path.find(main)?.is_none()
-        {
-            return Err(Error::Verbatim(LaunchError::NoMainClass(main.to_string()).to_string()));
-        }
-        if self.is_whole || self.main_class.is_none() {
-            let all = self.class_path.program_classes()?;
-            classes.extend(all.into_iter().filter(|name| Some(name) != self.main_class.as_ref()));
-            return Ok(classes);
-        }
-        let mut seen: BTreeSet<Name> = classes.iter().cloned().collect();
-        let mut visited = 0;
-        while let Some(name) = classes.get(visited) {
-            let references = self.class_path.find(name)?.map(|class| class.referenced_classes()).unwrap_or_default();
-            for name in references.into_iter().filter(|name| seen.insert(name.clone())) {
-                if self.class_path.find(&name)?.is_some_and(|class| !class.is_library()) {
-                    classes.push(name);
-                }
-            }
-            visited += 1;
-        }
+        let Some(main) = &self.main_class else { return Ok(self.class_path.program_classes()?) };
+        self.class_path.find(main)?.ok_or_else(|| no_such_class(main))?;
+        let mut classes =
+            if self.is_whole { self.class_path.program_classes()? } else { self.class_path.reached_from(main.clone()) };
+        classes.retain(|class| class != main);
+        classes.insert(0, main.clone());
         Ok(classes)
     }
+}
+
+fn no_such_class(name: &str) -> Error {
+    Error::Verbatim(LaunchError::NoMainClass(name.to_owned()).to_string())
 }
 
 /// The files and folders of a class path. As in `java`, those that do not exist are skipped.

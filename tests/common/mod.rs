@@ -67,7 +67,7 @@ pub fn has_jdk(test: &str) -> bool {
     if !found {
         assert!(env::var_os("CI").is_none(), "{test} needs javac on PATH");
         // `eprintln!` would be captured, and never shown for a test that passes.
-        writeln!(io::stderr(), "SKIPPED {test}: there is no javac on PATH").unwrap();
+        io::stderr().write_all(format!("SKIPPED {test}: there is no javac on PATH\n").as_bytes()).unwrap();
     }
     found
 }
