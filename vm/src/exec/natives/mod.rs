@@ -203,3 +203,23 @@ impl Call<'_> {
         class.map_or(Ok(0), |class| Ok(self.thread.mirror(class)?.bits()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{MOST_ARGUMENTS, table::NATIVES};
+    use crate::{ClassPath, Options, Vm};
+
+    #[test]
+    fn the_table_and_the_library_declare_the_same_natives() {
+        let vm = Vm::new(Options::default(), Default::default(), ClassPath::new()).unwrap();
+        let classes = ClassPath::library_classes().into_iter().map(|name| vm.classes().library(&name));
+        let declared: Vec<_> = classes.flat_map(|class| class.methods()).filter(|it| it.is_native()).collect();
+        for method in &declared {
+            assert_eq!(NATIVES.iter().filter(|native| native.implements(method)).count(), 1, "{method}");
+            assert!(method.parameters().len() <= MOST_ARGUMENTS, "{method}");
+        }
+        for native in NATIVES {
+            assert!(declared.iter().any(|method| native.implements(method)), "{}", native.name);
+        }
+    }
+}
