@@ -64,7 +64,7 @@ public class AtomicLongArray implements Serializable {
         return Vm.getAndAdd(array, offset(index), delta);
     }
 
-    public final long addAndGet(int index, long delta) {
+    public long addAndGet(int index, long delta) {
         return getAndAdd(index, delta) + delta;
     }
 
