@@ -2,7 +2,7 @@
 
 use super::{Lowering, Stretch, TRUSTED};
 use crate::ir::{Callee, Function, Type, Value};
-use crate::machine::{self, Helper, Safepoint};
+use crate::machine::{Helper, Safepoint};
 use cranelift_codegen::ir::{self as clif, AbiParam, InstBuilder, Signature, condcodes::IntCC, types};
 use cranelift_codegen::isa::CallConv;
 use mbvm_vm::{Class, JavaThread, Method};
@@ -72,8 +72,8 @@ impl Lowering<'_> {
         self.spill();
         let entry = self.b.ins().load(types::I64, TRUSTED, holder, offset);
         let args: Vec<clif::Value> = [method].into_iter().chain(words.iter().copied().take(IN_REGISTERS)).collect();
-        let safepoint = self.describe();
-        let call = self.call_at(signature(words.len()), entry, &args, Some(safepoint));
+        let (safepoint, signature) = (self.describe(), self.b.import_signature(signature(words.len())));
+        let call = self.call_at(Some(safepoint), |this| this.b.ins().call_indirect(signature, entry, &args));
         self.leave_in_slots();
         self.b.inst_results(call)[0]
     }
@@ -113,33 +113,22 @@ impl Lowering<'_> {
         args: &[clif::Value],
         at: Option<Safepoint>,
     ) -> clif::Value {
-        let args: Vec<clif::Value> = [self.address(helper.address())].into_iter().chain(args.iter().copied()).collect();
-        let params = vec![AbiParam::new(types::I64); args.len()];
-        let trampoline = self.address(machine::trampoline());
-        self.call_at(
-            Signature { params, returns: Vec::new(), call_conv: CallConv::PreserveAll },
-            trampoline,
-            &args,
-            at,
-        );
+        let number = self.address(helper as usize);
+        for (index, &word) in [number].iter().chain(args).enumerate() {
+            self.set_thread_word(in_thread(index), word);
+        }
+        self.call_at(at, |this| this.b.ins().call(this.trampoline, &[]));
         self.thread_word(JavaThread::RESULT)
     }
 
-    fn call_at(
-        &mut self,
-        signature: Signature,
-        target: clif::Value,
-        args: &[clif::Value],
-        at: Option<Safepoint>,
-    ) -> clif::Inst {
+    fn call_at(&mut self, at: Option<Safepoint>, emit: impl FnOnce(&mut Self) -> clif::Inst) -> clif::Inst {
         let around = self.b.srcloc();
         if at.is_some() {
             let label = self.stretches.get(around.bits() as usize).and_then(|stretch| stretch.label);
             self.begin(Stretch { label, safepoint: at });
             self.frame.fresh = None;
         }
-        let signature = self.b.import_signature(signature);
-        let call = self.b.ins().call_indirect(signature, target, args);
+        let call = emit(self);
         self.b.set_srcloc(around);
         call
     }

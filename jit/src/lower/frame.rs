@@ -54,9 +54,12 @@ fn visit_needs(func: &Function, holds: &Holds, block: Block, mut visit: impl FnM
         if func[node].op != Op::Checkpoint {
             func[node].inputs().for_each(|input| _ = need(input, index + 1));
         }
-        // An allocation may exit after its helper.
-        let until = index + 1 + usize::from(matches!(func[node].op, Op::New { .. } | Op::NewLike));
+        // An allocation or a lock may exit after its helper.
+        let until = index + 1 + usize::from(matches!(func[node].op, Op::New { .. } | Op::NewLike | Op::Lock(_)));
         func[node].checkpoint.iter().flat_map(|&checkpoint| func[checkpoint].inputs()).for_each(|v| _ = need(v, until));
+        if let Op::Lock(_) = func[node].op {
+            need(func[node].args[0], until);
+        }
         if func[node].op == Op::Unlock {
             need(func[func[node].args[0]].args[0], index + 1);
         }

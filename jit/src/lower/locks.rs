@@ -11,20 +11,12 @@
 //!
 //! The paths that the profile saw are inline, the cheapest first. Whatever they cannot do goes to the runtime.
 
+use super::regions::States;
 use super::{Lowering, TRUSTED};
-use crate::ir::{LockPath, Op, Value};
+use crate::ir::{LockPath, Value};
 use crate::machine::Helper;
 use cranelift_codegen::ir::{self as clif, InstBuilder, condcodes::IntCC, types};
 use mbvm_runtime::{Monitor, Shape, layout, mark};
-
-/// The states that have machine code.
-#[derive(Clone, Copy, Default)]
-pub(super) struct States {
-    biased: bool,
-    biasable: bool,
-    thin: bool,
-    inflated: bool,
-}
 
 /// The values that every path of one enter shares.
 #[derive(Clone, Copy)]
@@ -53,20 +45,8 @@ impl Lowering<'_> {
         self.b.ins().icmp_imm_u(IntCC::Equal, bits, expected as i64)
     }
 
-    /// The paths worth having, given the flags.
-    fn states(&self, path: LockPath) -> States {
-        let config = self.vm.runtime().config();
-        let (bias, light) = (config.use_biased_locking, !config.use_heavy_monitors);
-        match path {
-            LockPath::Seen { biased, biasable, thin, inflated } => {
-                States { biased: biased && bias, biasable: biasable && bias, thin: thin && light, inflated }
-            }
-            LockPath::Unpublished => States { biased: bias, biasable: false, thin: true, inflated: false },
-            LockPath::Recursive => States { biased: true, ..States::default() },
-        }
-    }
-
-    fn prototype(&mut self, value: Value, object: clif::Value) -> clif::Value {
+    /// The thread to which the mark is biased under its class's current epoch, or zero. Another mark gives no thread.
+    fn bias_owner(&mut self, word: clif::Value, value: Value, object: clif::Value) -> clif::Value {
         let classes = self.vm.classes();
         let known = self.func[value].known;
         let class = match known.class.filter(|class| known.exact || class.element().is_none() && classes.is_leaf(class))
@@ -74,7 +54,9 @@ impl Lowering<'_> {
             Some(class) => self.address(class.address()),
             None => self.class_of(object),
         };
-        self.b.ins().load(types::I64, TRUSTED, class, Shape::PROTOTYPE)
+        let prototype = self.b.ins().load(types::I64, TRUSTED, class, Shape::PROTOTYPE);
+        let difference = self.b.ins().bxor(word, prototype);
+        self.b.ins().band_imm_s(difference, !mark::AGE_MASK as i64)
     }
 
     pub(super) fn lock(&mut self, path: LockPath, value: Value) -> clif::Value {
@@ -85,7 +67,8 @@ impl Lowering<'_> {
             LockPath::Seen { .. } => {}
         }
         self.label("enter: load the mark");
-        let (states, (done, token)) = (self.states(path), self.join(types::I64));
+        let (states, (done, token)) = (States::of(path, self.vm.runtime().config()), self.join(types::I64));
+        let needs_no_exit = self.regions[&self.holds.region(self.node)].needs_no_exit();
         let enter = Enter { object, mark: self.mark(object), done, slow: self.cold_block() };
         let was_cold = self.cold;
         if states.biased {
@@ -101,32 +84,41 @@ impl Lowering<'_> {
         self.start(enter.slow);
         self.cold = true;
         self.label("slow enter");
-        self.exit_if_unseen(path, enter.mark);
+        let word = self.mark(object);
+        self.exit_if_unseen(path, word);
         let slow_token = self.call_helper(Helper::Enter, &[object]);
+        if needs_no_exit {
+            self.rarely(slow_token, |this| {
+                let (object, exit) = (this.get(value), this.exit(true));
+                this.call_helper(Helper::Exit, &[object, slow_token]);
+                this.leave_if(slow_token, exit);
+            });
+        }
         self.jump(done, &[slow_token]);
         self.cold = was_cold;
         self.start(done);
         self.b.ins().sequence_point();
-        token
+        if needs_no_exit { self.address(0) } else { token }
     }
 
     /// Like each path, this goes on in a cold block if the mark is in another state.
     fn enter_biased(&mut self, enter: Enter, value: Value, biasable: bool) {
         self.label("biased enter");
-        let (prototype, thread, nothing) = (self.prototype(value, enter.object), self.thread(), self.address(0));
-        let owner = self.b.ins().bxor(enter.mark, prototype);
-        let owner = self.b.ins().band_imm_s(owner, !mark::AGE_MASK as i64);
+        let (owner, thread, nothing) =
+            (self.bias_owner(enter.mark, value, enter.object), self.thread(), self.address(0));
         let (is_ours, other) = (self.b.ins().icmp(IntCC::Equal, owner, thread), self.cold_block());
         self.either(is_ours, enter.done, &[nothing], other);
         self.cold = true;
         if biasable {
             self.label("biased enter: take the bias");
-            let other = self.cold_block();
+            // Loaded again, so that the path above need not keep them.
+            let (word, thread, other) = (self.mark(enter.object), self.thread(), self.cold_block());
+            let owner = self.bias_owner(word, value, enter.object);
             self.leave_if(owner, other);
-            let is_biasable = self.has_bits(enter.mark, mark::BIAS_MASK, mark::BIASED);
+            let is_biasable = self.has_bits(word, mark::BIAS_MASK, mark::BIASED);
             self.leave_unless(is_biasable, other);
-            let biased = self.b.ins().bor(enter.mark, thread);
-            self.swap_or_go_slow(enter, enter.object, enter.mark, biased, nothing);
+            let biased = self.b.ins().bor(word, thread);
+            self.swap_or_go_slow(enter, enter.object, word, biased, nothing);
             self.start(other);
         }
     }
@@ -204,28 +196,15 @@ impl Lowering<'_> {
         self.b.ins().select(is_biasable, nothing, word)
     }
 
-    /// The states in which the locks of the hold's region expect to find their object.
-    fn states_of_region(&mut self, hold: Value) -> States {
-        if self.region_states.is_empty() {
-            for node in self.func.nodes_in(&self.cfg.order) {
-                let more = match self.func[node].op {
-                    Op::Lock(path) => self.states(path),
-                    Op::OsrHold(_) => self.states(LockPath::ANY),
-                    _ => continue,
-                };
-                let all = self.region_states.entry(self.holds.region(node)).or_default();
-                (all.biased, all.thin, all.inflated) =
-                    (all.biased | more.biased, all.thin | more.thin, all.inflated | more.inflated);
-            }
-        }
-        self.region_states[&self.holds.region(hold)]
-    }
-
     /// On x86-64 a plain store releases.
     pub(super) fn unlock(&mut self, hold: Value) {
-        let (states, token, object) = (self.states_of_region(hold), self.get(hold), self.get(self.func[hold].args[0]));
-        let (done, was_cold) = (self.new_block(), self.cold);
+        let region = self.regions[&self.holds.region(hold)];
         self.b.ins().sequence_point();
+        if region.needs_no_exit() {
+            return;
+        }
+        let (states, token, object) = (region.states, self.get(hold), self.get(self.func[hold].args[0]));
+        let (done, was_cold) = (self.new_block(), self.cold);
         if states.biased {
             self.label("biased exit");
             self.cold = true;

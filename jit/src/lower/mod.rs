@@ -11,6 +11,7 @@ mod exits;
 mod frame;
 mod heap;
 mod locks;
+mod regions;
 
 use crate::ir::{Block, Cfg, Function, Holds, Op, Type, Value};
 use crate::machine::{Helper, Safepoint, Variants};
@@ -48,12 +49,13 @@ struct Lowering<'a> {
     cfg: &'a Cfg,
     holds: &'a Holds,
     b: FunctionBuilder<'a>,
+    trampoline: clif::FuncRef,
     blocks: SecondaryMap<Block, Option<clif::Block>>,
     /// Numbers only. References and holds are in the [`Frame`].
     values: SecondaryMap<Value, Option<clif::Value>>,
     frame: Frame,
     exits: Exits,
-    region_states: FxHashMap<Value, locks::States>,
+    regions: FxHashMap<Value, regions::Region>,
     stretches: Vec<Stretch>,
     /// The node being lowered, and whether its block is cold.
     node: Value,
@@ -68,6 +70,7 @@ pub(crate) fn lower(
     func: &Function,
     is_osr: bool,
     target: TargetFrontendConfig,
+    trampoline: clif::FuncRef,
     into: &mut clif::Function,
 ) -> Lowered {
     let cfg = Cfg::new(func);
@@ -83,10 +86,11 @@ pub(crate) fn lower(
         cfg: &cfg,
         holds: &holds,
         b,
+        trampoline,
         blocks: SecondaryMap::new(),
         values: SecondaryMap::new(),
         exits: Exits::default(),
-        region_states: FxHashMap::default(),
+        regions: regions::survey(func, &cfg, &holds, vm.runtime().config()),
         stretches: Vec::new(),
         node: func.terminator(Function::ENTRY),
         cold: false,
@@ -237,7 +241,7 @@ impl Lowering<'_> {
     fn poll(&mut self) {
         self.label("poll");
         let word = self.poll_word();
-        let pending = self.b.ins().icmp_imm_s(IntCC::SignedLessThan, word, 0);
+        let pending = self.b.ins().icmp_imm_s(IntCC::Equal, word, -1);
         self.rarely(pending, |this| _ = this.call_helper(Helper::Poll, &[]));
     }
 

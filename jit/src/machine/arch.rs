@@ -3,9 +3,13 @@
 use mbvm_vm::{JavaThread, Method};
 use std::arch::naked_asm;
 
-/// Called as `(helper, a, b, c)`, this calls `helper(thread, frame pointer, a, b, c)`, leaves its result in the thread,
-/// and preserves every register. Compiled code uses no more than 128 bits of a vector register.
-pub(crate) fn trampoline() -> usize {
+/// Code that leads to the trampoline from anywhere, for compiled code to call directly.
+///
+/// The thread's first arguments hold a helper's number and its operands, so that a call site ties up no register.
+/// The trampoline calls `helper(thread, frame pointer, operands..)`, leaves the result in the thread, and preserves
+/// every register. Compiled code uses no more than 128 bits of a vector register.
+pub(super) fn trampoline_stub() -> Vec<u8> {
+    const JUMP_TO_NEXT_WORD: [u8; 6] = [0xff, 0x25, 0, 0, 0, 0];
     #[unsafe(naked)]
     extern "sysv64" fn trampoline() {
         naked_asm!(
@@ -18,13 +22,14 @@ pub(crate) fn trampoline() -> usize {
             ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15",
             "movaps [rsp + 16 * \\n], xmm\\n",
             ".endr",
-            "mov rax, rdi",
-            "mov r8, rcx",
-            "mov rcx, rdx",
-            "mov rdx, rsi",
+            "mov rax, [r15 + {arguments}]",
+            "mov rdx, [r15 + {arguments} + 8]",
+            "mov rcx, [r15 + {arguments} + 16]",
+            "mov r8, [r15 + {arguments} + 24]",
+            "lea r9, [rip + {helpers}]",
             "mov rsi, rbp",
             "mov rdi, r15",
-            "call rax",
+            "call [r9 + 8 * rax]",
             "mov [r15 + {result}], rax",
             ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15",
             "movaps xmm\\n, [rsp + 16 * \\n]",
@@ -35,10 +40,12 @@ pub(crate) fn trampoline() -> usize {
             ".endr",
             "pop rbp",
             "ret",
+            arguments = const JavaThread::ARGUMENTS,
+            helpers = sym super::helpers::TABLE,
             result = const JavaThread::RESULT,
         )
     }
-    trampoline as *const () as usize
+    [&JUMP_TO_NEXT_WORD[..], &(trampoline as *const () as usize).to_le_bytes()].concat()
 }
 
 /// An entry point that goes on to the current one of the method being called.

@@ -4,17 +4,20 @@ use super::CompiledCode;
 use super::walk::{self, Entry};
 use crate::ir::Function;
 use crate::lower::{Stretch, lower};
-use cranelift_codegen::Context;
-use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{Module, default_libcall_names};
+use cranelift_codegen::{Context, ir::Signature, isa::CallConv};
+use cranelift_jit::{ArenaMemoryProvider, JITBuilder, JITModule};
+use cranelift_module::{FuncId, Module, default_libcall_names};
 use std::ops::Range;
 
+/// The address space reserved for code. Once it is full, methods stay interpreted.
+const CODE_BYTES: usize = 512 << 20;
 /// A frame must fit, with the helpers that it calls, in the slack below the stack's limit.
 const LARGEST_FRAME: u32 = 128 * 1024;
 
 pub(crate) struct Backend {
     module: JITModule,
     context: Context,
+    trampoline: FuncId,
 }
 
 /// Machine code that is ready to be called.
@@ -26,7 +29,7 @@ pub(crate) struct Finished {
 }
 
 impl Backend {
-    pub fn new(verify: bool) -> Result<Backend, String> {
+    pub fn new(verify: bool) -> Result<Backend, Box<dyn std::error::Error>> {
         let flags = [
             ("opt_level", "speed"),
             ("preserve_frame_pointers", "true"),
@@ -34,16 +37,27 @@ impl Backend {
             ("unwind_info", "false"),
             ("enable_verifier", if verify { "true" } else { "false" }),
         ];
-        let builder = JITBuilder::with_flags(&flags, default_libcall_names()).map_err(|error| error.to_string())?;
-        let module = JITModule::new(builder);
-        Ok(Backend { context: module.make_context(), module })
+        let mut builder = JITBuilder::with_flags(&flags, default_libcall_names())?;
+        builder.memory_provider(Box::new(ArenaMemoryProvider::new_with_size(CODE_BYTES)?));
+        let mut module = JITModule::new(builder);
+        let trampoline = module.declare_anonymous_function(&Signature::new(CallConv::PreserveAll))?;
+        module.define_function_bytes(trampoline, 16, &super::arch::trampoline_stub(), &[])?;
+        Ok(Backend { context: module.make_context(), module, trampoline })
     }
 
     pub fn finish(&mut self, func: &Function, code: &'static CompiledCode, name: &str) -> Result<Finished, String> {
         let (jit, module, context) = (code.jit, &mut self.module, &mut self.context);
         module.clear_context(context);
-        let lowered =
-            lower(jit.vm, &jit.variants, func, code.unit.osr.is_some(), module.target_config(), &mut context.func);
+        let trampoline = module.declare_func_in_func(self.trampoline, &mut context.func);
+        let lowered = lower(
+            jit.vm,
+            &jit.variants,
+            func,
+            code.unit.osr.is_some(),
+            module.target_config(),
+            trampoline,
+            &mut context.func,
+        );
         let clif = if jit.options.keep_ir { context.func.to_string() } else { String::new() };
 
         let failed = |error| format!("{error:?}");

@@ -18,23 +18,26 @@ macro_rules! helpers {
                     $(Helper::$name => $safepoint,)*
                 }
             }
-
-            pub fn address(self) -> usize {
-                match self {
-                    $(Helper::$name => {
-                        extern "sysv64" fn helper(record: &Thread, frame_pointer: usize $(, $arg: $ty)*) -> u64 {
-                            // SAFETY: compiled code runs only on Java threads, and passes its own.
-                            let (thread, exit) = (unsafe { JavaThread::from_runtime(record) }, CompiledExit(frame_pointer));
-                            let ($thread, $exit) = (thread, exit);
-                            if $safepoint { thread.with_compiled_frames(exit, || $body) } else { $body }
-                        }
-                        helper as *const () as usize
-                    })*
-                }
-            }
         }
+
+        /// By each helper's number.
+        pub(super) static TABLE: [Address; [$(Helper::$name),*].len()] = [$({
+            extern "sysv64" fn helper(record: &Thread, frame_pointer: usize $(, $arg: $ty)*) -> u64 {
+                // SAFETY: compiled code runs only on Java threads, and passes its own.
+                let (thread, exit) = (unsafe { JavaThread::from_runtime(record) }, CompiledExit(frame_pointer));
+                let ($thread, $exit) = (thread, exit);
+                if $safepoint { thread.with_compiled_frames(exit, || $body) } else { $body }
+            }
+            Address(helper as *const ())
+        }),*];
     };
 }
+
+#[repr(transparent)]
+pub(super) struct Address(*const ());
+
+// SAFETY: it points to code.
+unsafe impl Sync for Address {}
 
 // The literal says whether the helper is a safepoint.
 helpers! {

@@ -6,7 +6,6 @@ mod helpers;
 mod side_exit;
 mod walk;
 
-pub(crate) use arch::trampoline;
 pub(crate) use backend::Backend;
 pub(crate) use helpers::Helper;
 pub(crate) use side_exit::stress_countdown;

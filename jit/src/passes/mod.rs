@@ -9,6 +9,7 @@ mod memory;
 mod nested;
 mod select;
 mod simplify;
+mod thread;
 
 pub(crate) use elide::Summaries;
 
@@ -20,6 +21,7 @@ pub const PASSES: &[&str] = &[
     "build",
     "simplify",
     "memory",
+    "thread",
     "escape",
     "flatten",
     "elide",
@@ -28,6 +30,7 @@ pub const PASSES: &[&str] = &[
     "select",
     "unroll",
     "coarsen",
+    "rotate",
     "checkpoints",
 ];
 
@@ -56,6 +59,9 @@ pub(crate) fn optimize(
     let locks = reducible && options.eliminate_locks;
 
     pipeline.tidy();
+    if reducible && pipeline.run("thread", thread::run) {
+        pipeline.tidy();
+    }
     for round in 0..=FLATTENING_ROUNDS {
         if scalars && pipeline.run("escape", |func| escape::run(func, options)) {
             pipeline.tidy();
@@ -79,6 +85,9 @@ pub(crate) fn optimize(
     // Merging two regions lets loads be reused, which can show that a third is on the same object.
     while locks && options.coarsen_locks && pipeline.run("coarsen", |func| coarsen::run(func, options)) {
         pipeline.tidy();
+    }
+    if loops && pipeline.run("rotate", loops::rotate) {
+        pipeline.run("simplify", |func| simplify::run(func, context.classes));
     }
     pipeline.run("checkpoints", |func| checkpoints::run(func, options));
 }

@@ -45,7 +45,7 @@ impl Profile {
         }
     }
 
-    /// How often the interpreter has called or entered the method.
+    /// How often the interpreter has run the method. Calls that go on to compiled code do not count.
     pub fn invocations(&self) -> u32 {
         self.invocations.load(Relaxed)
     }

@@ -2,10 +2,12 @@
 
 mod counter;
 mod peel;
+mod rotate;
 mod unroll;
 
 pub(super) use counter::Counter;
 pub(super) use peel::{flatten, peel};
+pub(super) use rotate::rotate;
 pub(super) use unroll::unroll;
 
 use crate::ir::{Block, Cfg, Duplicate, Function, Loop, Op, Value, set_of};
@@ -47,6 +49,12 @@ fn for_hot_loops(func: &mut Function, mut change: impl FnMut(&mut Function, &Sim
     changed
 }
 
+fn remove_poll(func: &mut Function, header: Block) {
+    if let Some(&poll) = func.blocks[header].body.iter().find(|&&node| matches!(func[node].op, Op::Poll(_))) {
+        func.remove(poll);
+    }
+}
+
 impl Simple<'_> {
     fn is_invariant(&self, value: Value) -> bool {
         !self.defined.contains(value)
@@ -69,11 +77,7 @@ impl Simple<'_> {
             let header = copy.blocks[&self.each.header];
             func.redirect(from, header);
             from = copy.blocks[&self.latch];
-            for node in func.blocks[header].body.clone() {
-                if matches!(func[node].op, Op::Poll(_)) {
-                    func.remove(node);
-                }
-            }
+            remove_poll(func, header);
         }
         func.redirect(from, last);
         copies

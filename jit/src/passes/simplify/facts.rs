@@ -70,7 +70,10 @@ impl Facts {
     }
 
     pub fn range(&self, func: &Function, value: Value) -> Range {
-        self.ranges[value].unwrap_or_else(|| ranges::of(func, value, |_| Range::ANY))
+        let own = |value| self.ranges[value].unwrap_or_else(|| ranges::of(func, value, |_| Range::ANY));
+        // More may have been learned about a sum's base since the sum was made.
+        let (base, offset) = func.as_sum(value);
+        own(value).intersect(own(base).plus(offset))
     }
 
     fn narrow(&mut self, value: Value, known: Known) {
@@ -80,7 +83,12 @@ impl Facts {
 
     fn bound(&mut self, func: &Function, value: Value, range: Range) {
         self.undo.push(Undo::Range(value, self.ranges[value]));
-        self.ranges[value] = Some(self.range(func, value).intersect(range));
+        let range = self.range(func, value).intersect(range);
+        self.ranges[value] = Some(range);
+        let (base, offset) = func.as_sum(value);
+        if base != value && self.range(func, base).plus(offset) != Range::ANY {
+            self.bound(func, base, range.plus(-offset));
+        }
     }
 
     /// A parameter is whatever all its arguments are.

@@ -18,6 +18,10 @@ impl Range {
         if Range::ANY.contains(range) { range } else { Range::ANY }
     }
 
+    pub fn plus(self, offset: i64) -> Range {
+        Range::new(self.low + offset, self.high + offset)
+    }
+
     pub fn at_least(low: i64) -> Range {
         Range { low, ..Range::ANY }
     }

@@ -224,7 +224,7 @@ unsafe fn enter<const PROFILED: bool, const MANY: bool>(step: Step, method: &'st
     // SAFETY: the callee is now the innermost frame, at its first op.
     let first = unsafe { Step::new(body.ops.as_ptr(), callee, step.thread) };
     let is_hot = PROFILED
-        && (body.tiering.as_ref().is_some_and(|tiering| tiering.count_call()) || method.compiled_entry().is_some());
+        && (method.compiled_entry().is_some() || body.tiering.as_ref().is_some_and(|tiering| tiering.count_call()));
     if is_hot || must_poll(step.thread) {
         std::hint::cold_path();
         return (callee, Reason::Entered);
