@@ -33,7 +33,7 @@ pub enum Subject {
     Call,
     /// Whether an object is allocated.
     Allocation,
-    /// Whether other threads can reach a lock's object.
+    /// Whether other threads can reach a lock's object. At a call that is not inlined, the lock is the callee's.
     Lock,
     /// Whether a lock is merged with another region.
     Merge,
@@ -74,6 +74,10 @@ pub enum Why {
     Confined(Option<Path>),
     /// The object, allocated at this place, escapes by this route.
     Escapes(Path, Vec<Step>),
+    /// The same, but the object is only its fields on the likelier paths, which neither allocate nor lock it.
+    EscapesRarely(Path, Vec<Step>),
+    /// The method has a loop with two entries, where objects and locks are left alone.
+    Irreducible,
     /// The object was not allocated in this compiled method, and came from here.
     Foreign(Origin, Path),
     /// The lock is already held by the region that starts here.

@@ -96,7 +96,8 @@ pub enum Action {
 }
 
 impl Options {
-    pub(crate) fn asks(&self, action: Action, method: &Method) -> bool {
+    /// Whether a directive asks for this action on the method.
+    pub fn asks(&self, action: Action, method: &Method) -> bool {
         self.directives.iter().any(|directive| {
             directive.action == action
                 && matches(&directive.class, &method.owner.to_string())
@@ -104,7 +105,8 @@ impl Options {
         })
     }
 
-    pub(crate) fn excludes(&self, method: &Method) -> bool {
+    /// Whether the directives forbid compiling the method.
+    pub fn excludes(&self, method: &Method) -> bool {
         let restricted = self.directives.iter().any(|directive| directive.action == Action::CompileOnly);
         self.asks(Action::Exclude, method) || restricted && !self.asks(Action::CompileOnly, method)
     }

@@ -116,7 +116,7 @@ pub(crate) struct Function {
     /// By safepoint. Set by the last pass.
     pub source_locks: FxHashMap<Value, Vec<LockNote>>,
     /// What the passes decided about each site and why. A later decision replaces an earlier one.
-    decisions: FxHashMap<(Site, Subject), Why>,
+    pub decisions: FxHashMap<(Site, Subject), Why>,
     site_index: FxHashMap<SiteData, Site>,
     /// Constants belong to no block, and are available everywhere.
     constants: FxHashMap<(Op, Type), Value>,

@@ -170,25 +170,44 @@ impl Gaps<'_> {
         !unlocks.is_empty()
     }
 
+    /// Walks back from the block's node `index`, by the likeliest edges, to an unlock of the object. Returns the
+    /// barrier that comes first after that.
+    fn barrier_before(
+        &self,
+        func: &Function,
+        block: Block,
+        index: usize,
+        object: Value,
+        goes_round: bool,
+    ) -> Option<(Barrier, Value)> {
+        let likeliest = |&block: &Block| {
+            let frequency = |from: &Block| func.blocks[*from].frequency;
+            let edges = self.cfg.predecessors[block].iter().copied();
+            edges
+                .filter(|&from| goes_round || !self.cfg.goes_back(from, block))
+                .max_by(|a, b| frequency(a).total_cmp(&frequency(b)))
+        };
+        let earlier = std::iter::successors(likeliest(&block), likeliest);
+        let bodies =
+            std::iter::once(&func.blocks[block].body[..index]).chain(earlier.map(|b| &func.blocks[b].body[..]));
+        let mut between = None;
+        for &node in bodies.flat_map(|body| body.iter().rev()).take(EXPLAINED_NODES) {
+            if func[node].op == Op::Unlock && self.step(func, node, None).0 == Some(object) {
+                return between;
+            }
+            between = barrier(func[node].op).map(|found| (found, node)).or(between);
+        }
+        None
+    }
+
     /// For each lock that follows a region on its object, records the first thing between them.
     fn explain_the_rest(&self, func: &mut Function) {
         for &block in &self.cfg.order {
             for (index, lock) in func.blocks[block].body.clone().into_iter().enumerate() {
                 let (Op::Lock(_), Some(&object)) = (func[lock].op, func[lock].args.first()) else { continue };
-                let likeliest = |&block: &Block| {
-                    let frequency = |from: &Block| func.blocks[*from].frequency;
-                    self.cfg.predecessors[block].iter().copied().max_by(|a, b| frequency(a).total_cmp(&frequency(b)))
-                };
-                let earlier = std::iter::successors(likeliest(&block), likeliest);
-                let bodies =
-                    std::iter::once(&func.blocks[block].body[..index]).chain(earlier.map(|b| &func.blocks[b].body[..]));
-                let mut between = None;
-                let found = bodies.flat_map(|body| body.iter().rev()).take(EXPLAINED_NODES).any(|&node| {
-                    let is_release = func[node].op == Op::Unlock && self.step(func, node, None).0 == Some(object);
-                    between = barrier(func[node].op).filter(|_| !is_release).map(|found| (found, node)).or(between);
-                    is_release
-                });
-                if let Some((barrier, node)) = between.filter(|_| found) {
+                // The previous region is in the last iteration of a loop around the lock, or else before any loop.
+                let between = |goes_round| self.barrier_before(func, block, index, object, goes_round);
+                if let Some((barrier, node)) = between(true).or_else(|| between(false)) {
                     func.decide_unless_decided(
                         func[lock].site,
                         Subject::Merge,

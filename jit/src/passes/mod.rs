@@ -62,6 +62,7 @@ pub(crate) fn optimize(
     if reducible && pipeline.run("thread", thread::run) {
         pipeline.tidy();
     }
+    let frequencies = (scalars && options.keep_ir).then(|| escape::frequencies(pipeline.func));
     for round in 0..=FLATTENING_ROUNDS {
         if scalars && pipeline.run("escape", |func| escape::run(func, options)) {
             pipeline.tidy();
@@ -72,6 +73,7 @@ pub(crate) fn optimize(
         pipeline.tidy();
     }
     pipeline.run("elide", |func| elide::run(func, context, summaries, locks && options.escape_analysis));
+    frequencies.iter().for_each(|before| escape::explain_partial(pipeline.func, before));
     if locks && options.eliminate_nested_locks {
         pipeline.run("nested", nested::run);
     }

@@ -55,10 +55,12 @@ pub(super) fn run(func: &mut Function, context: Context, summaries: &mut Summari
     }
     groups.publish_contents();
 
-    let mut changed = false;
+    let (mut changed, reducible) = (false, cfg.is_reducible());
     for node in cfg.nodes(func) {
+        if context.options.keep_ir {
+            groups.explain(func, context, summaries, reducible, node);
+        }
         match func[node].op {
-            Op::Lock(_) => func.decide(func[node].site, Subject::Lock, groups.why(func, func[node].args[0])),
             Op::Call(Callee::Direct(method)) if enabled && context.options.specialize_callees => {
                 let args = func[node].args.iter().enumerate().take(u32::BITS as usize);
                 let unlocked = args.filter(|&(index, &arg)| {
@@ -204,6 +206,27 @@ impl Groups {
     fn is_confined(&self, func: &Function, value: Value) -> bool {
         let group = &self.0[self.find(value.index())];
         func[value].ty == REF && !func[value].op.is_floating() && group.foreign.is_none() && group.route.is_none()
+    }
+
+    /// Records who can reach the object that the node allocates, locks, or passes to a callee that locks it.
+    fn explain(&self, func: &mut Function, context: Context, summaries: &mut Summaries, reducible: bool, node: Value) {
+        let (site, args) = (func[node].site, func[node].args.clone());
+        let why = |func: &Function, object| if reducible { self.why(func, object) } else { Why::Irreducible };
+        match func[node].op {
+            Op::New { .. } => func.decide_unless_decided(site, Subject::Allocation, why(func, node)),
+            Op::Lock(_) => func.decide(site, Subject::Lock, why(func, args[0])),
+            Op::Call(Callee::Direct(method)) if !context.options.excludes(method) => {
+                let is_locked = |&index: &usize| {
+                    let summary = |usage: summary::Usage| usage.locks;
+                    index == 0 && method.is_synchronized() && !method.is_static()
+                        || func[args[index]].ty == REF
+                            && summaries.of(context.classes, &[method], index).is_ok_and(summary)
+                };
+                let locked = (0..args.len()).filter(is_locked).min_by_key(|&index| self.is_confined(func, args[index]));
+                locked.into_iter().for_each(|index| func.decide(site, Subject::Lock, why(func, args[index])));
+            }
+            _ => {}
+        }
     }
 
     fn why(&self, func: &Function, object: Value) -> Why {

@@ -18,7 +18,8 @@ mod nodes;
 mod objects;
 
 use crate::Options;
-use crate::ir::{Block, Cfg, Function, Liveness, LockPath, Op, Value, set_of};
+use crate::decision::{Step, Subject, Why};
+use crate::ir::{Block, Cfg, Function, Liveness, LockPath, Op, Site, Value, set_of};
 use cranelift_entity::SecondaryMap;
 use merge::Template;
 use objects::Objects;
@@ -33,8 +34,8 @@ const MOST_SPLIT_NODES: usize = 300;
 struct Plan {
     /// `(header, allocation)`: the object must exist before this loop.
     real_before: FxHashSet<(Block, Value)>,
-    /// Allocations to leave alone.
-    untouched: FxHashSet<Value>,
+    /// Allocations to leave alone, and the use that needs each.
+    untouched: FxHashMap<Value, Step>,
 }
 
 /// A merge at which a rare path's real object would force the common path to allocate its own.
@@ -55,6 +56,9 @@ struct Walk<'a> {
     templates: FxHashMap<Block, Template>,
     guessed_wrong: bool,
     splits: Vec<Split>,
+    /// For reports: the last store into each slot of a virtual object, and the last store of each virtual object.
+    store_sites: FxHashMap<(Value, usize), Site>,
+    stored: FxHashMap<Value, Step>,
 }
 
 pub(super) fn run(func: &mut Function, options: &Options) -> bool {
@@ -80,6 +84,8 @@ pub(super) fn run(func: &mut Function, options: &Options) -> bool {
             templates: FxHashMap::default(),
             guessed_wrong: false,
             splits: Vec::new(),
+            store_sites: FxHashMap::default(),
+            stored: FxHashMap::default(),
         };
         cfg.order.iter().for_each(|&block| walk.block(block));
         if walk.guessed_wrong {
@@ -139,6 +145,33 @@ impl Split {
         func.repair(&region, &copies);
         func.cleanup();
         true
+    }
+}
+
+/// How often the allocations and the locks of each site run.
+pub(super) fn frequencies(func: &Function) -> FxHashMap<(Site, Subject), f32> {
+    let mut frequencies = FxHashMap::default();
+    for block in Cfg::new(func).order {
+        for &node in &func.blocks[block].body {
+            let subject = match func[node].op {
+                Op::New { .. } => Subject::Allocation,
+                Op::Lock(_) => Subject::Lock,
+                _ => continue,
+            };
+            *frequencies.entry((func[node].site, subject)).or_default() += func.blocks[block].frequency;
+        }
+    }
+    frequencies
+}
+
+/// Notes the sites whose work has moved to rare paths since it had the [`frequencies`] `before`.
+pub(super) fn explain_partial(func: &mut Function, before: &FxHashMap<(Site, Subject), f32>) {
+    for (key, frequency) in frequencies(func) {
+        if before.get(&key).is_some_and(|&before| frequency < 0.3 * before)
+            && let Some(Why::Escapes(allocation, route)) = func.decisions.get(&key).cloned()
+        {
+            func.decide(key.0, key.1, Why::EscapesRarely(allocation, route));
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Walk;
 use super::objects::{Entry, Objects, Virtual};
-use crate::decision::{Step, Subject, Verdict, Why};
+use crate::decision::{Escape, Step, Subject, Verdict, Why};
 use crate::ir::{Block, Op, Place, Test, Type, Value};
 use mbvm_vm::{Class, Cond, Kind};
 
@@ -56,6 +56,11 @@ impl Walk<'_> {
             Op::Store(place) | Op::Init(place) => {
                 let (index, value) = (self.index_of(object, place, &args)?, objects.entry(*args.last()?));
                 objects.virtuals.get_mut(&name)?.contents[index] = value;
+                self.store_sites.insert((name, index), site);
+                if let Some(referent) = value.object() {
+                    let step = Step { escape: self.func.escape_by(node, args.len() - 1), place: self.func.path(node) };
+                    self.stored.insert(referent, step);
+                }
             }
             Op::Lock(_) if self.options.eliminate_locks => {
                 objects.aliases.insert(node, Entry::Hold(name, object.locks.len()));
@@ -74,12 +79,14 @@ impl Walk<'_> {
     fn allocate(&mut self, objects: &mut Objects, node: Value, class: &'static Class) -> Option<()> {
         let kinds: Vec<Kind> = match class.element() {
             Some(storage) => {
-                let length = usize::try_from(self.func.bits(self.func[node].args[0])?).ok()?;
-                vec![storage.kind(); length.min(LARGEST + 1)]
+                let length = self.func.bits(self.func[node].args[0]).and_then(|bits| usize::try_from(bits).ok());
+                vec![storage.kind(); length.unwrap_or(usize::MAX).min(LARGEST + 1)]
             }
             None => class.instance_fields().map(|field| field.storage.kind()).collect(),
         };
-        if kinds.len() > LARGEST || self.plan.untouched.contains(&node) {
+        let too_large = (kinds.len() > LARGEST).then(|| Step { escape: Escape::Indexed, place: self.func.path(node) });
+        if let Some(step) = too_large.or_else(|| self.plan.untouched.get(&node).cloned()) {
+            self.func.decide(self.func[node].site, Subject::Allocation, Why::Escapes(self.func.path(node), vec![step]));
             return None;
         }
         let contents = kinds.into_iter().map(|kind| Entry::Real(self.func.constant(kind, 0))).collect();

@@ -91,17 +91,20 @@ impl Walk<'_> {
     /// block, from their contents at this point, and locked as the source has them.
     pub(super) fn make_real(&mut self, objects: &mut Objects, block: Block, entry: Entry, step: &Step) -> Value {
         let mut unwritten = Vec::new();
-        for name in referents_first(objects, objects.current(entry)) {
+        let root = objects.current(entry);
+        for name in referents_first(objects, root) {
             let object = objects.virtuals.remove(&name).expect("still virtual");
             let (class, site) = (object.class, self.func[name].site);
             let length = class.element().map(|_| self.func.int(object.contents.len() as i32));
             let real = self.func.append(block, Op::New { class, biased: false }, length.as_slice(), REF, site);
             objects.made_real.insert(Entry::Object(name), real);
-            unwritten.extend(object.contents.iter().enumerate().map(|(index, &entry)| (real, class, index, entry)));
+            unwritten
+                .extend(object.contents.iter().enumerate().map(|(index, &entry)| (real, name, class, index, entry)));
             // What is left refers to an object further on, round a cycle.
-            unwritten.retain(|&(real, class, index, entry)| {
+            unwritten.retain(|&(real, name, class, index, entry)| {
                 let Entry::Real(value) = objects.current(entry) else { return true };
-                self.initialize(block, real, class, index, value);
+                let site = self.store_sites.get(&(name, index)).copied().unwrap_or(site);
+                self.initialize(block, real, class, index, value, site);
                 false
             });
             for (depth, &locked_at) in object.locks.iter().enumerate() {
@@ -109,9 +112,11 @@ impl Walk<'_> {
                 let hold = self.func.append(block, Op::Lock(path), &[real], Type::Hold, locked_at);
                 objects.made_real.insert(Entry::Hold(name, depth), hold);
             }
-            self.func.decide(site, Subject::Allocation, Why::Escapes(self.func.path(name), vec![step.clone()]));
+            let stored = self.stored.get(&name).filter(|_| root.object() != Some(name));
+            let route = stored.into_iter().chain([step]).cloned().collect();
+            self.func.decide(site, Subject::Allocation, Why::Escapes(self.func.path(name), route));
             if !self.options.partial_escape {
-                self.guessed_wrong |= self.plan.untouched.insert(name);
+                self.guessed_wrong |= self.plan.untouched.insert(name, step.clone()).is_none();
             }
         }
         match objects.current(entry) {
@@ -121,13 +126,21 @@ impl Walk<'_> {
     }
 
     /// New memory is zero already.
-    fn initialize(&mut self, block: Block, object: Value, class: &'static Class, index: usize, value: Value) {
+    fn initialize(
+        &mut self,
+        block: Block,
+        object: Value,
+        class: &'static Class,
+        index: usize,
+        value: Value,
+        site: Site,
+    ) {
         if self.func.bits(value) != Some(0) {
             let (place, args) = match class.element() {
                 Some(storage) => (Place::Element(storage), vec![object, self.func.int(index as i32), value]),
                 None => (Place::Field(class.instance_fields().nth(index).expect("a field")), vec![object, value]),
             };
-            self.func.append(block, Op::Init(place), &args, Type::Void, self.func[object].site);
+            self.func.append(block, Op::Init(place), &args, Type::Void, site);
         }
     }
 
