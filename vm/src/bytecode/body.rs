@@ -217,17 +217,6 @@ pub enum Overload {
     Exact(Signature),
 }
 
-impl Overload {
-    /// Whether a method with this signature could be the one meant.
-    pub fn matches(&self, signature: &Signature) -> bool {
-        match self {
-            Overload::Any => true,
-            Overload::Parameters(parameters) => *parameters == signature.parameters,
-            Overload::Exact(exact) => exact == signature,
-        }
-    }
-}
-
 /// An exception handler.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Catch {

@@ -29,7 +29,7 @@ pub(super) fn package_of(class: &str) -> &str {
 }
 
 /// The type of a field, parameter or result. It displays as in Java: `java.lang.String[]`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Type {
     /// Never [`Storage::Ref`].
     Primitive(Storage),
@@ -138,7 +138,7 @@ impl fmt::Display for Type {
 }
 
 /// What a method takes, `this` aside, and gives. It displays as its parameters: `(int, long[])`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Signature {
     /// The declared parameters.
     pub parameters: Arc<[Type]>,

@@ -41,7 +41,17 @@ pub fn find(class: &str) -> Option<&'static [u8]> {
 
 /// Every library class that has a class file, in no order.
 pub fn names() -> impl Iterator<Item = Name> {
-    ENTRIES.keys().map(|path| String::from_utf8_lossy(path).replace('/', ".").into())
+    ENTRIES.keys().copied().map(name)
+}
+
+/// The jar's own copy of a path such as `java/util/Map$Entry`, if it has that class.
+pub fn path(path: &[u8]) -> Option<&'static [u8]> {
+    ENTRIES.get_key_value(path).map(|(path, _)| *path)
+}
+
+/// The name of the class at a path.
+pub fn name(path: &[u8]) -> Name {
+    String::from_utf8_lossy(path).replace('/', ".").into()
 }
 
 #[cfg(test)]

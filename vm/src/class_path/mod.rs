@@ -2,6 +2,7 @@
 
 pub(crate) mod library;
 mod store;
+mod world;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

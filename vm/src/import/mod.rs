@@ -90,6 +90,17 @@ fn read(bytes: Cow<'static, [u8]>, origin: Origin) -> Result<(ClassDef, Arc<Clas
     Ok((class, file))
 }
 
+/// Gives the direct supertypes of a class, and visits the path of every class that it names, among some that are
+/// no class at all. `None` if the constant pool does not tell, as when an `invokedynamic` is yet to be expanded.
+pub fn outline(bytes: &'static [u8], visit: impl FnMut(&[u8])) -> Option<Vec<Name>> {
+    let (pool, end) = Pool::open(bytes.into(), read_version(Reader::new(bytes, 0)).ok()?).ok()?;
+    pool.visit_class_paths(visit)?;
+    let mut reader = pool.reader(end + 4);
+    let superclass = pool.optional_class(reader.u16().ok()?).ok()?;
+    let interfaces = reader.list(|reader| pool.class(reader.u16()?)).ok()?;
+    Some(superclass.into_iter().chain(interfaces).collect())
+}
+
 /// Gives the offset of the constant pool.
 fn read_version(mut reader: Reader<'_>) -> Result<usize> {
     if reader.take(4)? != MAGIC {

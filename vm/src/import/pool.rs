@@ -224,6 +224,23 @@ impl Pool {
         Ok((bootstrap, name, self.signature(descriptor)?))
     }
 
+    /// Visits each class entry, and each class in any text that looks like a descriptor. Gives up at a call site.
+    pub fn visit_class_paths(&self, mut visit: impl FnMut(&[u8])) -> Option<()> {
+        for index in 0..self.starts.len() as u16 {
+            match self.tag(index) {
+                Some(INVOKE_DYNAMIC) => return None,
+                Some(CLASS) => visit(self.raw(self.entry(index, &[CLASS], "").ok()?.u16().ok()?).ok()?),
+                Some(UTF8) => {
+                    let Ok(descriptor @ [b'(' | b'[' | b'L', ..]) = self.raw(index) else { continue };
+                    let pieces = descriptor.split(|byte| *byte == b';');
+                    pieces.filter_map(|piece| piece.splitn(2, |byte| *byte == b'L').nth(1)).for_each(&mut visit);
+                }
+                _ => {}
+            }
+        }
+        Some(())
+    }
+
     /// The bootstrap number of a computed constant, if the entry is one.
     pub fn dynamic(&self, index: u16) -> Option<u16> {
         self.entry(index, &[DYNAMIC], "").and_then(|mut entry| entry.u16()).ok()

@@ -1,5 +1,6 @@
 //! A loaded class, interface or array class.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::mem::offset_of;
 use std::sync::OnceLock;
@@ -10,7 +11,7 @@ use mbvm_runtime::{ObjectRef, Root, Shape};
 
 use super::layout::Layout;
 use super::{Field, Method};
-use crate::bytecode::{ClassDef, Flags, Storage};
+use crate::bytecode::{ClassDef, Flags, Overload, Signature, Storage, Type};
 
 pub(super) const DISPLAY_DEPTH: usize = 8;
 const SUBTYPE_CACHE_SLOTS: usize = 8;
@@ -50,10 +51,12 @@ pub struct Class {
 
 pub(super) struct Members {
     pub fields: &'static [Field],
-    /// Sorted by name.
+    /// Sorted by name, then type.
     pub fields_by_name: Box<[&'static Field]>,
     /// Sorted by name.
     pub methods: Box<[&'static Method]>,
+    /// Sorted by name, then signature.
+    pub methods_by_signature: Box<[&'static Method]>,
     pub vtable: &'static [AtomicU32],
 }
 
@@ -170,7 +173,12 @@ impl Class {
 
     /// The fields that it declares with this name.
     pub fn fields_named(&self, name: &str) -> &[&'static Field] {
-        named(&self.members().fields_by_name, name, |field| field.name)
+        run_of(&self.members().fields_by_name, |field| field.name.cmp(name))
+    }
+
+    /// The fields that it declares with this name and, if one is given, this type.
+    pub(super) fn fields_fitting(&self, name: &str, ty: Option<&Type>) -> &[&'static Field] {
+        run_of(self.fields_named(name), |field| ty.map_or(Ordering::Equal, |ty| field.def.ty.cmp(ty)))
     }
 
     /// The first field with this name here or in a superclass.
@@ -185,7 +193,24 @@ impl Class {
 
     /// The methods that it declares with this name.
     pub fn methods_named(&self, name: &str) -> &[&'static Method] {
-        named(self.methods(), name, |method| method.name)
+        run_of(self.methods(), |method| method.name.cmp(name))
+    }
+
+    /// The methods that it declares with this name and as much of a signature as is given.
+    pub(super) fn methods_fitting(&self, name: &str, overload: &Overload) -> &[&'static Method] {
+        let named = run_of(&self.members().methods_by_signature, |method| method.name.cmp(name));
+        match overload {
+            Overload::Any => self.methods_named(name),
+            Overload::Parameters(types) => run_of(named, |method| method.signature().parameters.cmp(types)),
+            Overload::Exact(signature) => run_of(named, |method| method.signature().cmp(signature)),
+        }
+    }
+
+    /// The method that it declares with this name and signature.
+    pub(super) fn declared_method(&self, name: &str, signature: &Signature) -> Option<&'static Method> {
+        let methods = &self.members().methods_by_signature;
+        let found = methods.binary_search_by(|method| (method.name, method.signature()).cmp(&(name, signature)));
+        found.ok().map(|index| methods[index])
     }
 
     /// The first method with this name here or in a superclass.
@@ -260,9 +285,10 @@ pub(super) fn same_package(a: &ClassDef, b: &ClassDef) -> bool {
     a.is_library() == b.is_library() && a.package() == b.package()
 }
 
-fn named<'a, T>(sorted: &'a [T], name: &str, name_of: impl Fn(&T) -> &str) -> &'a [T] {
-    let rest = &sorted[sorted.partition_point(|member| name_of(member) < name)..];
-    &rest[..rest.partition_point(|member| name_of(member) == name)]
+/// The members that compare as equal.
+fn run_of<T>(sorted: &[T], compare: impl Fn(&T) -> Ordering) -> &[T] {
+    let rest = &sorted[sorted.partition_point(|member| compare(member).is_lt())..];
+    &rest[..rest.partition_point(|member| compare(member).is_eq())]
 }
 
 impl fmt::Display for Class {

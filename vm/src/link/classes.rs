@@ -199,7 +199,8 @@ impl Classes {
             *seen += 1;
             if wanted.is_none() {
                 let outcome = blueprint(table, def).and_then(|blueprint| self.define(blueprint));
-                debug_assert!(outcome.is_err() || self.hierarchy.get().is_none(), "{} missed close_world", def.name);
+                let was_foreseen = || self.hierarchy.get().is_none_or(|world| world.contains_key(&def.name));
+                debug_assert!(outcome.is_err() || was_foreseen(), "{} missed close_world", def.name);
                 table.insert(def.name.clone(), outcome);
                 waiting.pop();
             }

@@ -164,12 +164,14 @@ impl Classes {
             methods.push(method);
         }
         methods.sort_by_key(|method| method.name);
+        let mut methods_by_signature: Box<[_]> = methods.clone().into();
+        methods_by_signature.sort_by_key(|method| (method.name, method.signature()));
 
         let field = |(def, &offset)| Field::new(self.runtime, class, def, offset as i32);
         let fields: &[Field] = Box::leak(class.def.fields.iter().zip(offsets).map(field).collect());
         let mut fields_by_name: Box<[_]> = fields.iter().collect();
-        fields_by_name.sort_by_key(|field| field.name);
-        Members { fields, fields_by_name, methods: methods.into(), vtable }
+        fields_by_name.sort_by_key(|field| (field.name, &field.def.ty));
+        Members { fields, fields_by_name, methods: methods.into(), methods_by_signature, vtable }
     }
 }
 

@@ -104,7 +104,7 @@ impl Class {
     }
 
     fn virtual_method(&self, name: &str, signature: &Signature) -> Option<&'static Method> {
-        self.methods_named(name).iter().copied().find(|method| method.is_virtual() && method.signature() == signature)
+        self.declared_method(name, signature).filter(|method| method.is_virtual())
     }
 
     #[cold]

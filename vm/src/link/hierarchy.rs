@@ -3,18 +3,27 @@
 //! With no reflection and no class loaders, a class loads only when a loaded class or the VM
 //! names it. So once every name has been followed, no fact given here turns false.
 
+use std::sync::OnceLock;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::define::ARRAY_INTERFACES;
 use super::{Class, Classes, LinkErrorKind, Method, VM_CLASS};
+use crate::bytecode::{Name, STRING};
 
-pub(super) struct Hierarchy {
-    /// The proper subtypes of each class that has any, by its address. Array classes are left out.
-    subtypes: FxHashMap<usize, Vec<&'static Class>>,
+/// The subtypes of every class, by name, so that a class loads only when a question concerns it.
+/// Array classes are left out.
+pub(super) type Hierarchy = FxHashMap<Name, Subtypes>;
+
+#[derive(Default)]
+pub(super) struct Subtypes {
+    direct: Vec<Name>,
+    /// The direct and indirect ones that load, sorted by name.
+    all: OnceLock<Vec<&'static Class>>,
 }
 
 impl Classes {
-    /// Loads every class that those loaded so far can lead to. The main class must be among them.
+    /// Finds every class that those loaded so far can lead to. The main class must be among them.
     /// Only the first call does anything.
     pub fn close_world(&self) {
         self.hierarchy();
@@ -43,42 +52,49 @@ impl Classes {
     pub fn is_leaf(&self, class: &Class) -> bool {
         match class.component {
             Some(component) => self.is_leaf(component),
-            None => self.subtypes(class).is_empty() && !ARRAY_INTERFACES.contains(&class.name()),
+            None => self.direct_subtypes(class).next().is_none() && !ARRAY_INTERFACES.contains(&class.name()),
         }
     }
 
-    fn subtypes(&self, class: &Class) -> &[&'static Class] {
-        self.hierarchy().subtypes.get(&class.address()).map_or(&[], Vec::as_slice)
+    /// A class that fails to load has no instance and no subtype.
+    fn direct_subtypes(&self, class: &Class) -> impl Iterator<Item = &'static Class> {
+        let names = self.listed(class).into_iter().flat_map(|subtypes| &subtypes.direct);
+        names.filter_map(|name| self.load(name).ok())
+    }
+
+    fn subtypes(&self, class: &'static Class) -> &[&'static Class] {
+        let Some(subtypes) = self.listed(class) else { return &[] };
+        subtypes.all.get_or_init(|| {
+            let (mut all, mut pending, mut seen) = (Vec::new(), vec![class], FxHashSet::default());
+            while let Some(above) = pending.pop() {
+                for below in self.direct_subtypes(above).filter(|below| seen.insert(below.address())) {
+                    pending.push(below);
+                    all.push(below);
+                }
+            }
+            all.sort_by_key(|class| class.name());
+            all
+        })
+    }
+
+    fn listed(&self, class: &Class) -> Option<&Subtypes> {
+        self.hierarchy().get(class.name())
     }
 
     fn hierarchy(&self) -> &Hierarchy {
         self.hierarchy.get_or_init(|| {
-            self.load_everything_named();
-            let mut subtypes = FxHashMap::<usize, Vec<_>>::default();
-            for class in self.loaded() {
-                for supertype in class.ancestry().skip(1).chain(class.all_interfaces.iter().copied()) {
-                    subtypes.entry(supertype.address()).or_default().push(class);
+            let errors = LinkErrorKind::ALL.iter().map(|kind| kind.class_name());
+            let implied = errors.chain(ARRAY_INTERFACES).chain([VM_CLASS, STRING, "java.lang.Class"]);
+            let loaded = self.loaded().into_iter().map(Class::name);
+            let roots = implied.chain(self.created_by_vm.iter().copied()).chain(loaded).map(Name::from).collect();
+            let mut hierarchy = Hierarchy::default();
+            for (name, supertypes) in self.class_path().world(roots) {
+                for supertype in supertypes {
+                    hierarchy.entry(supertype).or_default().direct.push(name.clone());
                 }
+                hierarchy.entry(name).or_default();
             }
-            Hierarchy { subtypes }
+            hierarchy
         })
-    }
-
-    fn load_everything_named(&self) {
-        let errors = LinkErrorKind::ALL.iter().map(|kind| kind.class_name());
-        let implied = errors.chain(ARRAY_INTERFACES).chain([VM_CLASS]).chain(self.created_by_vm.iter().copied());
-        let mut pending = self.loaded();
-        pending.extend(implied.filter_map(|name| self.load(name).ok()));
-        pending.extend([self.string(), self.class()]);
-        let mut followed = FxHashSet::default();
-        while let Some(class) = pending.pop() {
-            if !followed.insert(class.address()) {
-                continue;
-            }
-            for name in class.def.referenced_classes() {
-                // A class that fails to load has no instance, and fails in the same way later.
-                pending.extend(self.load(&name));
-            }
-        }
     }
 }

@@ -46,9 +46,7 @@ impl Resolver<'_> {
     pub fn field(&self, reference: &FieldRef, is_static: bool) -> Result<&'static Field, LinkError> {
         let FieldRef { owner, name, ty } = reference;
         let class = self.owner(&Type::Class(owner.clone()), name)?;
-        let declared = |class: &'static Class| {
-            class.fields_named(name).iter().copied().filter(|field| ty.as_ref().is_none_or(|ty| *ty == field.def.ty))
-        };
+        let declared = |class: &'static Class| class.fields_fitting(name, ty.as_ref()).iter().copied();
         let Some(field) = field_search_order(class).flat_map(declared).next() else {
             let ty = ty.as_ref().map_or(String::new(), |ty| format!(" of type `{ty}`"));
             let error = LinkErrorKind::NoSuchField.because(format!("cannot find field `{class}.{name}`{ty}"));
@@ -102,29 +100,27 @@ impl Resolver<'_> {
     /// The one overload that fits. Of a method and its overrides and bridges, that is the most derived.
     fn find_method(&self, class: &'static Class, reference: &MethodRef) -> Result<&'static Method, LinkError> {
         let MethodRef { name, overload, .. } = reference;
-        let named = || method_search_order(class).flat_map(|above| above.methods_named(name)).copied();
-        let visible = || named().filter(|method| is_member(class, method));
-        let fitting = || visible().filter(|method| overload.matches(method.signature()));
+        let members = |overload| {
+            let declared = method_search_order(class).flat_map(move |above| above.methods_fitting(name, overload));
+            declared.copied().filter(|method| is_member(class, method))
+        };
+        let (visible, fitting) = (|| members(&Overload::Any), || members(overload));
+        let is_bridge = |method: &Method| method.def.flags.has(Flags::BRIDGE);
         let found = match overload {
             Overload::Exact(_) => fitting().next(),
-            _ => {
-                let best = fitting().min_by_key(|method| method.def.flags.has(Flags::BRIDGE));
-                let is_hidden = |method: &Method| {
-                    let has_bridge =
-                        |other: &Method| other.def.flags.has(Flags::BRIDGE) && other.signature() == method.signature();
-                    (method.owner != class && method.def.flags.has(Flags::PRIVATE)) || fitting().any(has_bridge)
-                };
-                let is_rival = |other: &Method| {
-                    best.is_some_and(|best| best.signature().parameters != other.signature().parameters)
-                        && !is_hidden(other)
-                };
-                if fitting().any(is_rival) {
-                    let error = LinkErrorKind::NoSuchMethod.because(format!("`{class}.{name}` is overloaded"));
-                    return Err(list_overloads(error, "give the parameters", fitting()));
-                }
-                best
-            }
+            _ => fitting().find(|method| !is_bridge(method)).or_else(|| fitting().next()),
         };
+        if let (Overload::Any, Some(best)) = (overload, found) {
+            let is_hidden = |method: &Method| {
+                let mut alike =
+                    method_search_order(class).filter_map(|it| it.declared_method(name, method.signature()));
+                (method.owner != class && method.def.flags.has(Flags::PRIVATE)) || alike.any(is_bridge)
+            };
+            if visible().any(|other| best.signature().parameters != other.signature().parameters && !is_hidden(other)) {
+                let error = LinkErrorKind::NoSuchMethod.because(format!("`{class}.{name}` is overloaded"));
+                return Err(list_overloads(error, "give the parameters", visible()));
+            }
+        }
         found.ok_or_else(|| {
             let wanted = match overload {
                 Overload::Any => String::new(),

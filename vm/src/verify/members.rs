@@ -2,9 +2,9 @@
 
 use super::frame::Value;
 use super::types::Ty;
-use super::{Outcome, Verifier};
-use crate::bytecode::{Argument, FieldRef, Flags, Invoke, Kind, MethodRef, Storage, Type};
-use crate::code::Inst;
+use super::{OVER_NEXT, Outcome, Verifier};
+use crate::bytecode::{Argument, Cond, FieldRef, Flags, Invoke, Kind, MethodRef, Storage, Type};
+use crate::code::{Inst, Operand, Reg};
 use crate::link::{Callee, Class, Field};
 
 impl Verifier<'_> {
@@ -17,16 +17,32 @@ impl Verifier<'_> {
 
     pub(super) fn check_cast(&mut self, ty: &Type) -> Outcome {
         let top = self.operands(&[Kind::Ref])?;
-        let (class, object) = (self.resolver.class(ty)?, self.register(top)?);
-        self.emit(Inst::CheckCast { object, class })?;
-        self.stack[top].value.ty = self.instance_of(class);
+        let object = self.register(top)?;
+        self.stack[top].value.ty = match self.class_to_test(object, ty)? {
+            Some(class) => self.emit(Inst::CheckCast { object, class }).map(|()| self.instance_of(class))?,
+            None => Ty::Null,
+        };
         Ok(())
     }
 
     pub(super) fn test_instance(&mut self, ty: &Type) -> Outcome {
         let top = self.operands(&[Kind::Ref])?;
-        let (class, object) = (self.resolver.class(ty)?, self.register(top)?);
-        self.produce(top, Ty::number(Storage::Boolean), |dst| Inst::InstanceOf { dst, object, class })
+        let (object, result) = (self.register(top)?, Ty::number(Storage::Boolean));
+        match self.class_to_test(object, ty)? {
+            Some(class) => self.produce(top, result, |dst| Inst::InstanceOf { dst, object, class }),
+            None => self.produce(top, result, |dst| Inst::Const { dst, kind: Kind::Int, bits: 0 }),
+        }
+    }
+
+    /// The class that `object` is tested against. If there is none, this emits code that only null gets past.
+    fn class_to_test(&mut self, object: Reg, ty: &Type) -> Outcome<Option<&'static Class>> {
+        let error = match self.resolver.class(ty) {
+            Ok(class) => return Ok(Some(class)),
+            Err(error) => Box::leak(Box::new(error)),
+        };
+        let (cond, right) = (Cond::Eq, Operand::Imm(0));
+        self.emit(Inst::Branch { cond, kind: Kind::Ref, left: object, right, target: OVER_NEXT })?;
+        self.emit(Inst::Unlinked { error }).map(|()| None)
     }
 
     pub(super) fn get_static(&mut self, reference: &FieldRef) -> Outcome {

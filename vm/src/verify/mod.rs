@@ -29,7 +29,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Diagnostic;
 use crate::bytecode::{Action, Argument, Body, Instruction, Origin};
-use crate::code::{Code, Inst, Reg, Site};
+use crate::code::{Code, Inst, Pc, Reg, Site};
 use crate::diagnostic::Place;
 use crate::link::{Classes, LinkError, LinkErrorKind, Method, Resolver};
 use flow::{Block, Catches};
@@ -47,6 +47,9 @@ const MAX_LOCKS: u16 = 4_096;
 /// The most elementary steps that one method may take, which bounds the time and memory that a
 /// contrived one can cost.
 const MAX_STEPS: usize = 100_000_000;
+
+/// In place of a block number: the instruction after the next.
+const OVER_NEXT: Pc = Pc::MAX;
 
 /// Why a block's walk ends early.
 enum Stop {
@@ -200,7 +203,9 @@ impl<'a> Verifier<'a> {
             all.extend(block.code);
         }
         let (mut insts, sites): (Vec<_>, Vec<_>) = all.into_iter().unzip();
-        insts.iter_mut().for_each(|inst| inst.map_targets(|block| starts[block as usize]));
+        for (pc, inst) in (0..).zip(&mut insts) {
+            inst.map_targets(|block| if block == OVER_NEXT { pc + 2 } else { starts[block as usize] });
+        }
         let mut handler_lists = self.catches.into_lists();
         handler_lists.iter_mut().flatten().for_each(|handler| handler.target = starts[handler.target as usize]);
         Code {

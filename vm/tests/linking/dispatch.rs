@@ -105,3 +105,12 @@ fn a_class_with_no_body_for_a_method_still_counts_as_a_target() {
     let targets = classes.targets(classes.load("Base").unwrap(), method(&classes, "Base.m"));
     assert_eq!(format!("{targets:?}"), "[Base.m, Whole.m]");
 }
+
+#[test]
+fn closing_the_world_loads_only_what_a_question_needs() {
+    let classes = program("class T {; field java.util.Vector list; field java.util.Stack stack; }");
+    classes.load("T").unwrap();
+    classes.close_world();
+    assert_eq!(format!("{:?}", classes.loaded()), "[T, java.lang.Object]");
+    assert!(!classes.is_leaf(classes.load("java.util.Vector").unwrap()));
+}
