@@ -101,7 +101,7 @@ impl Options {
         self.directives.iter().any(|directive| {
             directive.action == action
                 && matches(&directive.class, &method.owner.to_string())
-                && matches(&directive.method, &method.name)
+                && matches(&directive.method, method.name)
         })
     }
 

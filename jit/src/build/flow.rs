@@ -17,20 +17,27 @@ pub(super) const RARELY: f32 = 1e-4;
 
 impl Builder<'_> {
     /// Builds the innermost frame, from its current instruction until no path is left in it, and pops it.
+    ///
+    /// After an entry in mid-loop, the rest of each enclosing loop's iteration is built first, and then that loop
+    /// afresh. So the loops nest as they do in the source.
     pub(super) fn run_frame(&mut self) {
         let depth = self.depth;
         self.go_to(self.frame().pc);
-        while let Some((_, (pc, arrivals))) = self.frames[depth].waiting.pop_first() {
-            self.depth = depth;
-            self.merge(pc, arrivals);
-            if self.frame().layout.written.contains_key(&pc) {
-                self.open_loop(pc);
+        loop {
+            while let Some((_, (pc, arrivals))) = self.frames[depth].waiting.pop_first() {
+                self.merge(pc, arrivals);
+                if self.frame().layout.written.contains_key(&pc) {
+                    self.open_loop(pc);
+                }
+                self.run_path();
+                self.depth = depth;
             }
-            self.run_path();
-        }
-        self.depth = depth;
-        while let Some((pc, header)) = self.frame_mut().headers.pop_first() {
-            self.close_loop(pc, header);
+            while let Some((pc, header)) = self.frame_mut().headers.pop_first() {
+                self.close_loop(pc, header);
+            }
+            let frame = self.frame_mut();
+            let Some((rank, paths)) = frame.enclosing.pop_last() else { break };
+            frame.waiting.insert(rank, paths);
         }
         self.frames.pop();
         self.depth = depth.saturating_sub(1);
@@ -57,10 +64,13 @@ impl Builder<'_> {
         let arrival = Arrival { block: self.block, registers: self.frame().registers.clone() };
         let frame = self.frame_mut();
         frame.pc = from;
-        match frame.headers.get_mut(&pc) {
-            Some(header) => header.latches.push(arrival),
-            None => frame.waiting.entry(frame.layout.rank[pc as usize]).or_insert((pc, Vec::new())).1.push(arrival),
+        if let Some(header) = frame.headers.get_mut(&pc) {
+            return header.latches.push(arrival);
         }
+        let rank = frame.layout.rank[pc as usize];
+        let goes_back = frame.layout.reducible && rank < frame.layout.rank[from as usize];
+        let paths = if goes_back { &mut frame.enclosing } else { &mut frame.waiting };
+        paths.entry(rank).or_insert((pc, Vec::new())).1.push(arrival);
     }
 
     /// Builds a path that starts at `block` and ends within `build`, then returns to the current one.

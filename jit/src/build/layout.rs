@@ -10,14 +10,20 @@ pub(super) struct Layout {
     predecessors: Vec<SmallVec<[Pc; 1]>>,
     /// For each loop header, whether the loop may write each register.
     pub written: FxHashMap<Pc, Vec<bool>>,
+    /// Every loop has a single way in.
+    pub reducible: bool,
 }
 
 impl Layout {
-    pub fn new(code: &Code, entry: Pc) -> Layout {
+    pub fn new(code: &Code) -> Layout {
         let count = code.insts.len();
-        let mut layout =
-            Layout { rank: vec![0; count], predecessors: vec![SmallVec::new(); count], written: FxHashMap::default() };
-        let (mut seen, mut stack, mut next_rank) = (vec![false; count], vec![(entry, false)], count as u32);
+        let mut layout = Layout {
+            rank: vec![0; count],
+            predecessors: vec![SmallVec::new(); count],
+            written: FxHashMap::default(),
+            reducible: true,
+        };
+        let (mut seen, mut stack, mut next_rank) = (vec![false; count], vec![(0, false)], count as u32);
         while let Some((pc, finished)) = stack.pop() {
             if finished {
                 next_rank -= 1;
@@ -30,7 +36,7 @@ impl Layout {
                 });
             }
         }
-        layout.find_loops(code, entry);
+        layout.find_loops(code);
         layout
     }
 
@@ -39,9 +45,8 @@ impl Layout {
         self.predecessors[pc as usize].len() == 1 && !self.written.contains_key(&pc)
     }
 
-    fn find_loops(&mut self, code: &Code, entry: Pc) {
+    fn find_loops(&mut self, code: &Code) {
         let mut seen_for = vec![None; code.insts.len()];
-        let mut reducible = true;
         for header in 0..code.insts.len() as Pc {
             let goes_back = |&from: &Pc| self.rank[from as usize] >= self.rank[header as usize];
             let mut work: Vec<Pc> = self.predecessors[header as usize].iter().copied().filter(goes_back).collect();
@@ -54,14 +59,14 @@ impl Layout {
                 if seen_for[pc as usize].replace(header) != Some(header) {
                     note_writes(code, pc, &mut written);
                     if pc != header {
-                        reducible &= pc != entry;
+                        self.reducible &= pc != 0;
                         work.extend(&self.predecessors[pc as usize]);
                     }
                 }
             }
             self.written.insert(header, written);
         }
-        if !reducible {
+        if !self.reducible {
             // A loop with a second way in can bring any value in any register.
             self.written.values_mut().for_each(|written| written.fill(true));
         }

@@ -63,6 +63,8 @@ struct Frame {
     registers: Registers,
     /// By the rank of the instruction that they wait at.
     waiting: BTreeMap<u32, (Pc, Vec<Arrival>)>,
+    /// Paths that have reached the header of a loop around the one where on-stack replacement came in.
+    enclosing: BTreeMap<u32, (Pc, Vec<Arrival>)>,
     headers: BTreeMap<Pc, Header>,
 }
 
@@ -114,11 +116,12 @@ impl Builder<'_> {
             code,
             profile,
             caller,
-            layout: Layout::new(code, pc),
+            layout: Layout::new(code),
             scale: self.frequency() / invocations as f32,
             pc,
             registers: vec![None; code.registers.into()],
             waiting: BTreeMap::new(),
+            enclosing: BTreeMap::new(),
             headers: BTreeMap::new(),
         });
     }

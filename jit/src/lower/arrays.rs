@@ -78,7 +78,7 @@ impl Lowering<'_> {
         let is_long = self.b.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, bytes, LONGEST_INLINE_COPY);
         self.leave_if(is_long, long);
         let widths = [types::I8X16, types::I64, types::I32, types::I16, types::I8];
-        for ty in widths.into_iter().filter(|ty| ty.bytes() >= storage.size() as u32) {
+        for ty in widths.into_iter().filter(|ty| ty.bytes() >= storage.size()) {
             let (fits, shorter) = (
                 self.b.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, bytes, i64::from(ty.bytes())),
                 self.new_block(),

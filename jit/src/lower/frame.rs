@@ -21,6 +21,9 @@ pub(super) enum Whereabouts {
     Slot,
 }
 
+/// More references and tokens than this are not worth keeping in registers.
+const CROWD: usize = 24;
+
 pub(super) struct Frame {
     area: clif::StackSlot,
     slot_count: u32,
@@ -200,8 +203,22 @@ impl Lowering<'_> {
         self.b.def_var(self.frame.variables[value].expect("defined"), loaded);
     }
 
-    /// Paths that meet agree that everything is in a register.
-    pub(super) fn reload_for(&mut self, merge: Block) {
+    /// Before the walk reaches a safepoint. Storing and loading many values around each would make the code quadratic.
+    pub(super) fn spill_if_crowded(&mut self) {
+        self.frame.drop_dead();
+        if self.tracked_where(|whereabouts| whereabouts != Whereabouts::Slot).len() > CROWD {
+            self.spill();
+            self.leave_in_slots();
+        }
+    }
+
+    /// Paths that meet agree that everything is in a register or, if that would be too much, in its slot.
+    pub(super) fn settle_for(&mut self, merge: Block) {
+        if self.frame.liveness.on_entry[merge].len() > CROWD {
+            self.frame.drop_dead();
+            self.spill();
+            return self.leave_in_slots();
+        }
         for value in self.frame.liveness.on_entry[merge].clone() {
             self.get(value);
         }

@@ -161,6 +161,9 @@ impl Lowering<'_> {
         }
         for &node in &func.blocks[block].body {
             self.node = node;
+            if func[node].op.is_safepoint() {
+                self.spill_if_crowded();
+            }
             self.frame.advance();
             if let Some(result) = self.node(block, node) {
                 self.define(node, result);
@@ -213,8 +216,8 @@ impl Lowering<'_> {
         let targets: Vec<clif::Block> = successors.iter().map(|&successor| self.lowered(successor)).collect();
         match self.func[node].op {
             Op::Jump => {
-                self.reload_for(successors[0]);
                 let args = self.get_all(args);
+                self.settle_for(successors[0]);
                 self.b.ins().jump(targets[0], &block_args(&args));
             }
             Op::Branch(test) => self.branch(test, args, targets[0], targets[1]),

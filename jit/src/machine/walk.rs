@@ -88,17 +88,12 @@ pub(crate) fn visit_holds(
 ) -> ControlFlow<()> {
     visit_frames(exit, |frame| {
         (0..frame.safepoint.holds.len()).rev().try_for_each(|index| {
-            let slot = frame.safepoint.holds[index].token;
-            // SAFETY: a token is one transparent word.
-            frame.with_slot(slot, |word| {
-                visit(frame_object(&frame, index), unsafe { &mut *std::ptr::from_mut(word).cast() })
-            })
+            let (object, mut token) = frame.hold(index);
+            let flow = visit(object, &mut token);
+            frame.with_slot(frame.safepoint.holds[index].token, |word| *word = token.0);
+            flow
         })
     })
-}
-
-fn frame_object(frame: &CompiledFrame, hold: usize) -> ObjectRef {
-    reference(frame.read(frame.safepoint.holds[hold].object))
 }
 
 pub(crate) fn visit_scopes(exit: CompiledExit, visit: &mut dyn FnMut(Scope) -> ControlFlow<()>) -> ControlFlow<()> {
@@ -106,7 +101,7 @@ pub(crate) fn visit_scopes(exit: CompiledExit, visit: &mut dyn FnMut(Scope) -> C
         let Safepoint { positions, locks, .. } = frame.safepoint;
         positions.iter().zip((0..positions.len()).rev()).try_for_each(|(position, depth)| {
             let view = |lock: &super::ViewedLock| ScopeLock {
-                object: lock.hold.map(|index| frame_object(&frame, index)),
+                object: lock.hold.map(|index| frame.hold(index).0),
                 class: lock.class,
                 eliminated: lock.hold.is_none(),
             };

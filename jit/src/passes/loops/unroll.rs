@@ -14,6 +14,8 @@ use mbvm_vm::{BinaryOp, Cond, Intrinsic, Kind, UnaryOp};
 
 const LARGEST_UNROLLED: usize = 160;
 const MOST_COPIES: usize = 16;
+const LARGEST_REPEATED: usize = 10;
+const REPEATS: usize = 4;
 
 /// `counter + offset` is checked against a length that does not change.
 struct RangeCheck {
@@ -24,7 +26,7 @@ struct RangeCheck {
 
 pub(in crate::passes) fn unroll(func: &mut Function, options: &Options) -> bool {
     for_hot_loops(func, |func, simple| {
-        let Some(counter) = Counter::find(func, simple.cfg, &simple.each) else { return false };
+        let Some(counter) = Counter::find(func, simple.cfg, &simple.each) else { return repeat_body(func, simple) };
         let mut copies = (LARGEST_UNROLLED / func.size(&simple.each.blocks)).min(MOST_COPIES);
         copies = copies.min(simple.trips(func) as usize / 4);
         // Coarsening will merge the copies' locks.
@@ -38,6 +40,17 @@ pub(in crate::passes) fn unroll(func: &mut Function, options: &Options) -> bool 
         }
         pays
     })
+}
+
+/// A tiny loop without a counter keeps all its tests, but polls and jumps back less often.
+fn repeat_body(func: &mut Function, simple: &Simple) -> bool {
+    let synchronizes = simple.any(func, |node| func[node].op.acquires());
+    let pays = func.size(&simple.each.blocks) <= LARGEST_REPEATED && simple.trips(func) >= 8.0 && !synchronizes;
+    if pays {
+        let copies = simple.chain(func, REPEATS - 1, 1.0, simple.latch, simple.each.header);
+        func.repair(&simple.each.blocks, &copies);
+    }
+    pays
 }
 
 fn range_checks(func: &Function, simple: &Simple, counter: &Counter) -> Vec<RangeCheck> {
