@@ -11,10 +11,18 @@ use std::collections::BTreeMap;
 
 #[derive(Default)]
 pub(super) struct Exits {
-    /// Nodes that resume at one checkpoint with the same holds share a block.
-    shared: FxHashMap<(Value, Vec<Value>, bool), clif::Block>,
+    shared: FxHashMap<Sharing, clif::Block>,
     unfilled: Vec<Unfilled>,
     bare_return: Option<clif::Block>,
+}
+
+/// Exits that agree on all this share a block.
+#[derive(PartialEq, Eq, Hash)]
+struct Sharing {
+    at: Value,
+    held: Vec<Value>,
+    unspilled: Vec<Value>,
+    is_miss: bool,
 }
 
 struct Unfilled {
@@ -33,13 +41,15 @@ impl Lowering<'_> {
     }
 
     fn exit_at(&mut self, at: Value, is_miss: bool) -> clif::Block {
-        let key = (at, self.frame.held.clone(), is_miss);
+        let held = self.frame.held.iter().flat_map(|&hold| [hold, self.func[hold].args[0]]);
+        let needed = self.func[at].inputs().chain(held);
+        let tracked: BTreeMap<_, _> =
+            needed.filter_map(|value| Some((value, *self.frame.tracked.get(&value)?))).collect();
+        let unspilled = tracked.iter().filter(|entry| *entry.1 == Whereabouts::Register).map(|entry| *entry.0);
+        let key = Sharing { at, held: self.frame.held.clone(), unspilled: unspilled.collect(), is_miss };
         if let Some(&block) = self.exits.shared.get(&key) {
             return block;
         }
-        let held = self.frame.held.iter().flat_map(|&hold| [hold, self.func[hold].args[0]]);
-        let needed = self.func[at].inputs().chain(held);
-        let tracked = needed.filter_map(|value| Some((value, *self.frame.tracked.get(&value)?))).collect();
         let block = self.cold_block();
         self.exits.unfilled.push(Unfilled { block, at, tracked, held: self.frame.held.clone(), is_miss });
         self.exits.shared.insert(key, block);
