@@ -20,6 +20,7 @@ impl Builder<'_> {
             SpinWait => self.emit(Op::SpinWait, &[], ty),
             EqualBytes => self.emit(Op::EqualBytes, args, ty),
             NewArrayLike => self.new_array_like(args[0], args[1]),
+            Duplicate => self.duplicate_array(args[0])?,
             ArrayCopy => self.array_copy(args)?,
             GetClass => return Some(self.unless_missing(Op::VisibleClass, REF, method, args)),
             IdentityHash if self.func[args[0]].known.non_null => {
@@ -73,10 +74,27 @@ impl Builder<'_> {
         self.emit_known(Op::NewLike, &[length, model], REF, self.func[model].known.and(Known::NON_NULL))
     }
 
+    fn duplicate_array(&mut self, original: Value) -> Option<Value> {
+        let class = self.func[original].known.class?;
+        let (storage, length, start) = (class.element()?, self.length(original), self.func.int(0));
+        let copy = match storage {
+            Storage::Ref => self.new_array_like(original, length),
+            _ => self.emit(Op::New { class, biased: false }, &[length], REF),
+        };
+        self.emit(Op::Copy(storage), &[original, start, copy, start, length], Type::Void);
+        Some(copy)
+    }
+
     fn array_copy(&mut self, args: &[Value]) -> Option<Value> {
         let &[source, from, destination, to, count] = args else { return None };
-        let class = self.func[source].known.class.filter(|&class| self.func[destination].known.class == Some(class))?;
-        let storage = class.element().filter(|&storage| storage != Storage::Ref)?;
+        let storage = self.func[source].known.class?.element()?;
+        let (from_array, to_array) = (self.without_narrowing(source), self.without_narrowing(destination));
+        let is_modelled =
+            self.func[to_array].op == Op::NewLike && self.without_narrowing(self.func[to_array].args[1]) == from_array;
+        let same_primitive =
+            storage != Storage::Ref && self.func[destination].known.class == self.func[source].known.class;
+        // Arrays of one class need no check of each element.
+        (same_primitive || is_modelled || from_array == to_array).then_some(())?;
         self.guard_not_negative(count);
         for (array, start) in [(source, from), (destination, to)] {
             let length = self.length(array);

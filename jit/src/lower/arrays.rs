@@ -71,6 +71,13 @@ impl Lowering<'_> {
 
     /// A short copy is two moves of the largest width that fits, which overlap. Both load before either stores.
     pub(super) fn copy(&mut self, storage: Storage, args: &[Value]) {
+        if storage == Storage::Ref && self.frame.fresh != Some(args[2]) {
+            let words: Vec<clif::Value> = args.iter().map(|&arg| self.word(arg)).collect();
+            let starts = self.b.ins().ishl_imm_u(words[1], 32);
+            let starts = self.b.ins().bor(starts, words[3]);
+            self.call_helper(Helper::CopyReferences, &[words[0], words[2], starts, words[4]]);
+            return;
+        }
         let (from, to) = (self.element(storage, args[0], args[1]), self.element(storage, args[2], args[3]));
         let count = self.word(args[4]);
         let bytes = self.b.ins().ishl_imm_u(count, i64::from(storage.size().ilog2()));

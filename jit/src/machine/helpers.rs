@@ -100,6 +100,12 @@ helpers! {
         unsafe { std::ptr::copy(from, to, bytes) };
         0
     }
+    /// With the barrier. The source's first index is the high half of `starts`.
+    false CopyReferences(_, _, source: u64, target: u64, starts: usize, count: usize) {
+        // SAFETY: compiled code has checked both ranges, and the arrays have one class.
+        unsafe { reference(source).copy_elements(starts >> 32, reference(target), starts as u32 as usize, count) };
+        0
+    }
     false SpinWait(_, _) {
         std::hint::spin_loop();
         0

@@ -16,7 +16,7 @@ use crate::build::Context;
 use crate::decision::{Escape, Origin, Step, Subject, Verdict, Why};
 use crate::ir::{Callee, Cfg, Constant, Function, Holds, Op, Place, REF, Test, Value, set_of};
 use cranelift_entity::{EntityRef, EntitySet};
-use mbvm_vm::Method;
+use mbvm_vm::{Method, Storage};
 
 #[derive(Clone, Default)]
 struct Group {
@@ -100,6 +100,12 @@ impl Groups {
         self.find(contents)
     }
 
+    /// A new group that other threads can reach.
+    fn shared(&mut self) -> usize {
+        self.0.push(Group { route: Some(Vec::new()), ..Group::default() });
+        self.0.len() - 1
+    }
+
     /// Constants join no group, or null would join them all.
     fn include(&mut self, func: &Function, group: usize, value: Value) {
         match func[value].op {
@@ -160,6 +166,13 @@ impl Groups {
                 }
             }
             Op::Guard(test, _) | Op::Branch(test) | Op::Select(test) if test != Test::HasWaiters => {}
+            Op::Copy(Storage::Ref) => {
+                let [from, to] = [args[0], args[2]].map(|array| match is_local(array) {
+                    true => self.contents(array.index()),
+                    false => self.shared(),
+                });
+                self.unite(from, to);
+            }
             Op::Length | Op::Lock(_) | Op::Copy(_) | Op::EqualBytes | Op::Jump => {}
             op => {
                 let targets = match op {

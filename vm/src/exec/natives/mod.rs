@@ -51,6 +51,8 @@ pub enum Intrinsic {
     SpinWait,
     /// `System.arraycopy`
     ArrayCopy,
+    /// `Vm.copy(original)`
+    Duplicate,
     /// `Vm.newArrayLike(model, length)`
     NewArrayLike,
     /// `Vm.equalBytes(a, b)`

@@ -69,7 +69,7 @@ pub(super) static NATIVES: &[Native] = &[
     full("Vm.environment", system::environment),
     full("Vm.halt", |call| call.thread.halt(call.int(0))),
 
-    full("Vm.copy", memory::copy).keeping_nothing(),
+    full("Vm.copy", memory::copy).inlined(Duplicate).keeping_nothing(),
     full("Vm.newArray", |call| Ok(call.thread.allocate_array(call.class(0)?, call.int(1))?.bits())),
     full("Vm.newArrayLike", |call| Ok(call.thread.allocate_array(Class::of(call.object(0)?), call.int(1))?.bits())).inlined(NewArrayLike).keeping_nothing(),
     full("Vm.equalBytes", memory::equal_bytes).inlined(EqualBytes).keeping_nothing(),
