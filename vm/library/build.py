@@ -41,11 +41,7 @@ def compile_classes(javac: str) -> dict[str, bytes]:
         if subprocess.run(command, check=False).returncode != 0:
             sys.exit("error: the library does not compile")
         paths = {path.relative_to(out).as_posix(): path for path in Path(out).rglob("*.class")}
-        return {
-            name: path.read_bytes()
-            for name, path in paths.items()
-            if not name.startswith(COMPILE_ONLY)
-        }
+        return {name: path.read_bytes() for name, path in paths.items() if not name.startswith(COMPILE_ONLY)}
 
 
 def pack(classes: dict[str, bytes]) -> bytes:

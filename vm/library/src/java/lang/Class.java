@@ -10,7 +10,7 @@ public final class Class<T> implements Serializable {
     private String name;
 
     /** An enum's constants, which add themselves as they are constructed. */
-    Enum<?>[] enumConstants;
+    private Enum<?>[] enumConstants;
 
     Class(String primitiveName) {
         name = primitiveName;
@@ -96,8 +96,24 @@ public final class Class<T> implements Serializable {
 
     public T[] getEnumConstants() {
         if (!isEnum()) return null;
+        Enum<?>[] constants = enumConstants();
+        Object[] copy = newArray0(constants.length);
+        System.arraycopy(constants, 0, copy, 0, copy.length);
+        return (T[]) copy;
+    }
+
+    Enum<?>[] enumConstants() {
+        if (!isEnum()) throw new IllegalArgumentException(getName() + " is not an enum class");
         initialize0();
-        return (T[]) (enumConstants == null ? newArray0(0) : enumConstants.clone());
+        return enumConstants == null ? new Enum<?>[0] : enumConstants;
+    }
+
+    void addEnumConstant(Enum<?> constant) {
+        Enum<?>[] known = enumConstants == null ? new Enum<?>[0] : enumConstants;
+        Enum<?>[] all = new Enum<?>[known.length + 1];
+        System.arraycopy(known, 0, all, 0, known.length);
+        all[known.length] = constant;
+        enumConstants = all;
     }
 
     public boolean desiredAssertionStatus() {
@@ -125,5 +141,5 @@ public final class Class<T> implements Serializable {
     private native void initialize0();
 
     /** An array whose elements are of this class. */
-    native Object[] newArray0(int length);
+    private native Object[] newArray0(int length);
 }

@@ -11,17 +11,13 @@ public abstract class Enum<E extends Enum<E>> implements Comparable<E>, Serializ
     protected Enum(String name, int ordinal) {
         this.name = name;
         this.ordinal = ordinal;
-        Class<E> type = getDeclaringClass();
-        Enum<?>[] constants = (Enum<?>[]) type.newArray0(ordinal + 1);
-        if (type.enumConstants != null) System.arraycopy(type.enumConstants, 0, constants, 0, ordinal);
-        constants[ordinal] = this;
-        type.enumConstants = constants;
+        getDeclaringClass().addEnumConstant(this);
     }
 
     public static <T extends Enum<T>> T valueOf(Class<T> type, String name) {
         if (name == null) throw new NullPointerException("Name is null");
-        for (T constant : type.getEnumConstants()) {
-            if (constant.name().equals(name)) return constant;
+        for (Enum<?> constant : type.enumConstants()) {
+            if (constant.name.equals(name)) return (T) constant;
         }
         throw new IllegalArgumentException("No enum constant " + type.getName().replace('$', '.') + "." + name);
     }

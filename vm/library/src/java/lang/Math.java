@@ -80,9 +80,10 @@ public final class Math {
     }
 
     public static double min(double a, double b) {
-        return a < b ? a : b < a ? b : a != a ? a : b != b || Double.compare(a, b) > 0 ? b : a;
+        return -max(-a, -b);
     }
 
+    /** The last comparison ranks NaN above everything and 0.0 above -0.0. */
     public static double max(double a, double b) {
         return a > b ? a : b > a ? b : Double.compare(a, b) < 0 ? b : a;
     }

@@ -408,11 +408,15 @@ public final class String implements Serializable, Comparable<String>, CharSeque
         StringBuilder result = new StringBuilder(length());
         for (int i = 0, point; i < length(); i += Character.charCount(point)) {
             point = codePointAt(i);
-            if (point < 128) result.append((char) (upper ? Character.toUpperCase(point) : Character.toLowerCase(point)));
+            if (point < 128) result.append(changeCase((char) point, upper));
             else result.append(Vm.characterKind(point) == 0 ? Character.toString(point) : Vm.changeCase(point, upper));
         }
         String changed = result.toString();
         return equals(changed) ? this : changed;
+    }
+
+    private static char changeCase(char c, boolean upper) {
+        return upper ? Character.toUpperCase(c) : Character.toLowerCase(c);
     }
 
     public String toString() {

@@ -73,6 +73,14 @@ public class Thread implements Runnable {
         this(null, task, name, 0);
     }
 
+    public Thread(ThreadGroup group, Runnable task) {
+        this(task);
+    }
+
+    public Thread(ThreadGroup group, Runnable task, String name) {
+        this(task, name);
+    }
+
     public Thread(ThreadGroup group, Runnable task, String name, long stackSize) {
         if (name == null) throw new NullPointerException("name cannot be null");
         Thread parent = currentThread();

@@ -163,6 +163,25 @@ public class HashMap<K, V> extends NodeMap<K, V, HashNode<K, V>> implements Clon
         return removeNode(find(hash(key), key));
     }
 
+    // A comparison that fails is no access.
+
+    public boolean remove(Object key, Object value) {
+        HashNode<K, V> node = findPair(key, value);
+        removeNode(node);
+        return node != null;
+    }
+
+    public boolean replace(K key, V expected, V value) {
+        boolean matches = findPair(key, expected) != null;
+        if (matches) store(key, value, true);
+        return matches;
+    }
+
+    private HashNode<K, V> findPair(Object key, Object value) {
+        HashNode<K, V> node = find(hash(key), key);
+        return node != null && Objects.equals(node.value, value) ? node : null;
+    }
+
     public void clear() {
         Arrays.fill(table, null);
         size = 0;

@@ -115,7 +115,7 @@ public class Hashtable<K, V> extends NodeMap<K, V, HashNode<K, V>> implements Cl
     HashNode<K, V> after(HashNode<K, V> node) {
         if (node != null && node.next != null) return node.next;
         HashNode<K, V>[] buckets = table;
-        // An enumeration comes here without the lock, so the index may belong to a newer table.
+        // An enumeration comes here without the lock, so `index` might answer for another table.
         for (int i = node == null ? buckets.length : (node.hash & Integer.MAX_VALUE) % buckets.length; i-- > 0; ) {
             if (buckets[i] != null) return buckets[i];
         }

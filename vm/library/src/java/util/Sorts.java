@@ -46,7 +46,8 @@ final class Sorts {
         sort(array, scratch, right, to, order);
         System.arraycopy(array, from, scratch, 0, half);
         for (int left = 0, out = from; left < half; out++) {
-            array[out] = right < to && compare(order, array[right], scratch[left]) < 0 ? array[right++] : scratch[left++];
+            boolean rightFirst = right < to && compare(order, array[right], scratch[left]) < 0;
+            array[out] = rightFirst ? array[right++] : scratch[left++];
         }
     }
 

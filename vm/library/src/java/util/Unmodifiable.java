@@ -161,9 +161,12 @@ final class Unmodifiable {
         }
 
         public Set<Entry<K, V>> entrySet() {
-            Iterable<Entry<K, V>> entries =
-                    () -> new MappedIterator<Entry<K, V>, Entry<K, V>>(inner.entrySet().iterator(), SimpleImmutableEntry::new);
+            Iterable<Entry<K, V>> entries = () -> new MappedIterator<>(inner.entrySet().iterator(), this::readOnly);
             return new OfSet<>(new EntrySet<>(this, entries));
+        }
+
+        private Entry<K, V> readOnly(Entry<K, V> entry) {
+            return new SimpleImmutableEntry<>(entry);
         }
 
         public V remove(Object key) {

@@ -117,7 +117,10 @@ public class CompletableFuture<T> extends AbstractFuture<T> implements Completio
 
     private <U> CompletableFuture<U> map(Executor executor, Function<? super T, ? extends U> function) {
         Objects.requireNonNull(function);
-        return then(executor, source -> source.failure != null ? relayed(source.failure) : Outcome.of(function.apply(source.value)));
+        return then(executor, source -> {
+            if (source.failure != null) return relayed(source.failure);
+            return Outcome.of(function.apply(source.value));
+        });
     }
 
     private CompletableFuture<Void> consume(Executor executor, Consumer<? super T> action) {
@@ -128,7 +131,8 @@ public class CompletableFuture<T> extends AbstractFuture<T> implements Completio
         });
     }
 
-    private <U> CompletableFuture<U> compose(Executor executor, Function<? super T, ? extends CompletionStage<U>> function) {
+    private <U> CompletableFuture<U> compose(
+            Executor executor, Function<? super T, ? extends CompletionStage<U>> function) {
         CompletableFuture<U> target = new CompletableFuture<>();
         return feed(target, executor, source -> {
             if (source.failure != null) return relayed(source.failure);
@@ -139,13 +143,14 @@ public class CompletableFuture<T> extends AbstractFuture<T> implements Completio
         });
     }
 
-    private <U, V> CompletableFuture<V> combine(
-            Executor executor, CompletionStage<? extends U> other, BiFunction<? super T, ? super U, ? extends V> function) {
+    private <U, V> CompletableFuture<V> combine(Executor executor, CompletionStage<? extends U> other,
+            BiFunction<? super T, ? super U, ? extends V> function) {
         CompletableFuture<? extends U> second = other.toCompletableFuture();
         return allOf(this, second).map(executor, both -> function.apply(join(), second.join()));
     }
 
-    private <U> CompletableFuture<U> recover(Executor executor, BiFunction<? super T, Throwable, ? extends U> function) {
+    private <U> CompletableFuture<U> recover(
+            Executor executor, BiFunction<? super T, Throwable, ? extends U> function) {
         return then(executor, source -> Outcome.of(function.apply(source.value, source.failure)));
     }
 

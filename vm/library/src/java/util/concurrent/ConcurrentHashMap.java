@@ -65,6 +65,9 @@ public class ConcurrentHashMap<K, V> extends AbstractMap<K, V> implements Concur
     private final AtomicBoolean growing = new AtomicBoolean();
     private volatile Node<K, V>[] table;
 
+    /** Guarded by {@link #growing}. Kept so that a growth that ran out of memory is resumed, not redone. */
+    private Forward<K, V> growth;
+
     public ConcurrentHashMap() {
         table = new Node[16];
     }
@@ -178,9 +181,10 @@ public class ConcurrentHashMap<K, V> extends AbstractMap<K, V> implements Concur
             try {
                 Node<K, V>[] old = table;
                 if (!isCrowded(count.get()) || isInsideUpdate(old)) return;
-                Forward<K, V> forward = new Forward<>(new Node[2 * old.length]);
-                for (int i = 0; i < old.length; i++) move(old, i, forward);
-                table = forward.table;
+                if (growth == null) growth = new Forward<>(new Node[2 * old.length]);
+                for (int i = 0; i < old.length; i++) move(old, i, growth);
+                table = growth.table;
+                growth = null;
             } finally {
                 growing.set(false);
             }
@@ -198,11 +202,13 @@ public class ConcurrentHashMap<K, V> extends AbstractMap<K, V> implements Concur
     private static <K, V> void move(Node<K, V>[] old, int index, Forward<K, V> forward) {
         while (!Vm.compareAndSet(old, offset(old, index), null, forward)) {
             Node<K, V> head = first(old, index);
+            if (head == forward) return;
             if (head == null) continue;
             synchronized (head) {
                 if (first(old, index) != head) continue;
                 // Readers may be in the chain, so it is copied, apart from a tail that all goes one way.
                 Node<K, V>[] grown = forward.table;
+                grown[index] = grown[index + old.length] = null;
                 Node<K, V> tail = head;
                 for (Node<K, V> node = head; node != null; node = node.next) {
                     if (((node.hash ^ tail.hash) & old.length) != 0) tail = node;

@@ -31,7 +31,8 @@ public class CyclicBarrier {
         return arrive(Timeouts.NONE);
     }
 
-    public int await(long timeout, TimeUnit unit) throws InterruptedException, BrokenBarrierException, TimeoutException {
+    public int await(long timeout, TimeUnit unit)
+            throws InterruptedException, BrokenBarrierException, TimeoutException {
         int index = arrive(Timeouts.of(timeout, unit));
         if (index == TIMED_OUT) throw new TimeoutException();
         return index;

@@ -85,7 +85,8 @@ public class ScheduledThreadPoolExecutor extends ThreadPoolExecutor implements S
 
     private ScheduledFuture<?> repeat(Runnable task, long firstDelay, long period, TimeUnit unit, boolean fixedRate) {
         if (period <= 0) throw new IllegalArgumentException();
-        return start(new Task<>(Executors.callable(task), Timeouts.of(firstDelay, unit), unit.toNanos(period), fixedRate));
+        Callable<Object> body = Executors.callable(task);
+        return start(new Task<>(body, Timeouts.of(firstDelay, unit), unit.toNanos(period), fixedRate));
     }
 
     public void execute(Runnable task) {

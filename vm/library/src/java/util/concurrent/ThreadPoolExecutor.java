@@ -53,8 +53,8 @@ public class ThreadPoolExecutor extends AbstractExecutorService {
         this(core, maximum, keepAlive, unit, queue, new AbortPolicy());
     }
 
-    public ThreadPoolExecutor(
-            int core, int maximum, long keepAlive, TimeUnit unit, BlockingQueue<Runnable> queue, ThreadFactory factory) {
+    public ThreadPoolExecutor(int core, int maximum, long keepAlive, TimeUnit unit, BlockingQueue<Runnable> queue,
+            ThreadFactory factory) {
         this(core, maximum, keepAlive, unit, queue, factory, new AbortPolicy());
     }
 
