@@ -10,6 +10,7 @@ use crate::command_line::{CommandLine, Form};
 use crate::error::{Error, Result};
 use crate::flags::{Settings, reference};
 use crate::output::{self, Stream};
+use crate::profile::{self, Profile};
 use crate::program::Program;
 
 /// A VM that is ready to run `main`.
@@ -30,8 +31,13 @@ impl Launch {
         Ok(Launch { vm, main_class, line })
     }
 
+    pub fn vm(&self) -> &'static Vm {
+        self.vm
+    }
+
     /// Runs the program and returns its exit status. `observe` hears of everything that the compiler does.
     pub fn run(self, observe: impl Fn(&Event) + Send + Sync + 'static) -> Result<i32> {
+        let mut watch = crate::dump::watch(self.vm, mode(&self.line.settings));
         let Settings { jit, interpret_only, print_compilation, print_ir, .. } = self.line.settings;
         if !interpret_only {
             let (vm, start, blocking) = (self.vm, Instant::now(), !jit.background);
@@ -47,10 +53,17 @@ impl Launch {
             };
             mbvm_jit::attach(self.vm, jit, Box::new(observer));
         }
-        self.vm.run_main(&self.main_class, &self.line.arguments).map_err(|error| match error {
-            LaunchError::Unusable(error) => Error::Input(error.diagnostic),
-            other => Error::Verbatim(other.to_string()),
-        })
+        let status =
+            self.vm.run_main_watched(&self.main_class, &self.line.arguments, &mut watch).map_err(
+                |error| match error {
+                    LaunchError::Unusable(error) => Error::Input(error.diagnostic),
+                    other => Error::Verbatim(other.to_string()),
+                },
+            )?;
+        if self.line.settings.print_lock_statistics {
+            Stream::Stdout.write(&profile::text::statistics(&Profile::take(self.vm)))?;
+        }
+        Ok(status)
     }
 }
 
@@ -85,13 +98,16 @@ pub fn announce(line: &mut CommandLine) -> Result<()> {
     Ok(())
 }
 
-pub fn version(settings: &Settings) -> String {
-    let mode = match settings.vm.compile_threshold {
+fn mode(settings: &Settings) -> &'static str {
+    match settings.vm.compile_threshold {
         _ if settings.interpret_only => "interpreted",
         0 => "compiled",
         _ => "mixed",
-    };
-    let version = env!("CARGO_PKG_VERSION");
+    }
+}
+
+pub fn version(settings: &Settings) -> String {
+    let (version, mode) = (env!("CARGO_PKG_VERSION"), mode(settings));
     format!(
         "mbvm version \"{version}\"\nmbvm Runtime Environment (build {version})\n\
          mbvm 64-Bit VM (build {version}, {mode} mode)\n"

@@ -8,10 +8,12 @@
 
 mod command_line;
 mod commands;
+mod dump;
 mod error;
 mod flags;
 mod launch;
 mod output;
+mod profile;
 mod program;
 
 pub use flags::reference::manual as flag_manual;

@@ -11,6 +11,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::{Relaxed, Release};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Mutex, OnceLock};
+use std::time::Instant;
 
 /// Code is replaced once its guesses have failed this often.
 const MISSES_TOLERATED: u32 = 3;
@@ -151,6 +152,7 @@ impl Worker {
         let (id, title) = (self.next_id, title(unit, classes));
         self.next_id += 1;
 
+        let start = Instant::now();
         let mut func = build::build(context, method.code(classes).map_err(|error| error.to_string())?);
         let mut stages = Vec::new();
         passes::optimize(&mut func, context, &mut self.summaries, |pass, func| {
@@ -163,7 +165,18 @@ impl Worker {
         let finished = self.backend.finish(&func, code, &title)?;
         let decisions = if options.keep_ir { func.decisions() } else { Vec::new() };
         let (clif, labels) = (finished.clif, finished.labels);
-        let compilation = Compilation { id, method, osr, title, stages, clif, code: finished.code, labels, decisions };
+        let compilation = Compilation {
+            id,
+            method,
+            osr,
+            title,
+            time: start.elapsed(),
+            stages,
+            clif,
+            code: finished.code,
+            labels,
+            decisions,
+        };
         jit.report(Event::Compiled(&compilation));
         match confined {
             0 => method.install(osr, finished.code.as_ptr().addr()),

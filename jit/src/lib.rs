@@ -19,6 +19,7 @@ pub use passes::PASSES;
 
 use mbvm_vm::{Method, Pc};
 use std::ops::Range;
+use std::time::Duration;
 
 /// Something that the compiler did.
 pub enum Event<'a> {
@@ -54,6 +55,8 @@ pub struct Compilation {
     pub osr: Option<Pc>,
     /// The method's name, and what is special about this code for it.
     pub title: String,
+    /// How long it took.
+    pub time: Duration,
     /// The IR after each pass that ran. The first is as built, the last is final.
     pub stages: Vec<(&'static str, String)>,
     /// Cranelift's input.

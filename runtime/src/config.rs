@@ -32,6 +32,12 @@ pub struct Config {
     pub pre_block_spin: u32,
     /// `UseMembarrier`: let a thread that parks pay for the fence of a monitor exit. Otherwise every exit fences.
     pub use_membarrier: bool,
+    /// `mbvm profile`: count enters and atomics, and record waits, holds and revocations.
+    pub profile: bool,
+    /// `--trace`: also record a timeline. Turns `profile` on.
+    pub trace: bool,
+    /// `--false-sharing`: also sample the writes to fields and elements. Turns `profile` on.
+    pub sample_writes: bool,
 }
 
 impl Config {
@@ -58,6 +64,9 @@ impl Default for Config {
             use_spinning: true,
             pre_block_spin: 0,
             use_membarrier: true,
+            profile: false,
+            trace: false,
+            sample_writes: false,
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Counts of what the slow paths did. The fast paths count nothing.
+//! Counts of what the slow paths did. The fast paths count only for a profile, which fills in the counters from
+//! [`Counter::Enters`] to [`Counter::SpinSuccesses`] when it is taken.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -28,6 +29,20 @@ macro_rules! counters {
 }
 
 counters! {
+    /// Locks taken; those that the compiler removed are not.
+    Enters = "enters",
+    /// Enters of a lock that was biased to the thread, or already held.
+    BiasedEnters = "biased_enters",
+    /// Enters that made a lock thin.
+    ThinEnters = "thin_enters",
+    /// Enters that took a monitor.
+    MonitorEnters = "monitor_enters",
+    /// Compare-and-swaps on a header or a monitor's owner, failed ones too.
+    Atomics = "atomics",
+    /// Enters that found the lock taken.
+    ContendedEnters = "contended_enters",
+    /// Contended enters that got the lock without sleeping.
+    SpinSuccesses = "spin_successes",
     /// Biases taken from the thread that had them.
     Revocations = "revocations",
     /// Lapsed biases that a thread claimed.
@@ -42,7 +57,7 @@ counters! {
     Inflations = "inflations",
     /// Idle monitors taken back.
     Deflations = "deflations",
-    /// Times that a thread went to sleep for a monitor, a notification, a reply, a permit or a timeout.
+    /// Times that a thread went to sleep, for a lock or anything else.
     Parks = "parks",
     /// Times that a woken thread found the monitor taken and had to park again.
     FutileWakeups = "futile_wakeups",

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::ObjectRef;
+use crate::{ObjectRef, Site};
 
 /// What the exit of one lock hold must do. A frame keeps it beside the object, like any local.
 ///
@@ -33,4 +33,14 @@ pub trait Frames {
 
     /// Visits the locks that the thread really holds, innermost first, until `visit` breaks.
     fn visit_holds(&self, visit: &mut dyn FnMut(ObjectRef, &mut Token) -> ControlFlow<()>);
+
+    /// For a profile: where the thread is, or where it took the lock of `held`.
+    fn site(&self, _held: Option<ObjectRef>) -> Site {
+        Site::UNKNOWN
+    }
+
+    /// For a trace: the thread's name.
+    fn name(&self) -> Option<String> {
+        None
+    }
 }

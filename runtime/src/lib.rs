@@ -20,6 +20,7 @@
 pub mod cards;
 mod config;
 mod counters;
+mod deadlock;
 mod frames;
 mod heap;
 mod lock;
@@ -30,6 +31,7 @@ mod models;
 mod object;
 mod os;
 mod park;
+mod profile;
 mod root;
 mod runtime;
 mod safepoint;
@@ -47,8 +49,14 @@ pub use lock::{Monitor, NotOwner, WaitError};
 pub use mark::{LockState, Mark};
 pub use object::{ObjectRef, Value, layout};
 pub use park::Interrupted;
+pub use profile::{
+    Cause, Event, EventKind, Location, LockProfile, LockRecord, RevocationRecord, SharedLine, Site, Times, Trace,
+    TracedLock, TracedState,
+};
 pub use root::Root;
 pub use runtime::{Runtime, StartError};
 pub use safepoint::World;
 pub use shape::Shape;
+#[cfg(not(loom))]
+pub use sync::now;
 pub use thread::{Activity, Thread, ThreadState};

@@ -19,7 +19,7 @@ pub(crate) const REPLY: u32 = 4;
 /// Java's interrupt status.
 pub(crate) const INTERRUPT: u32 = 8;
 /// `LockSupport`'s permit.
-const PERMIT: u32 = 16;
+pub(crate) const PERMIT: u32 = 16;
 /// The thread may be inside the futex call, so a sender must make one too.
 const ASLEEP: u32 = 32;
 
@@ -116,6 +116,7 @@ impl Thread {
     pub(crate) fn sleep_until(&self, signals: u32, deadline: Option<u64>) {
         if !self.signals.has_any(signals) {
             self.count(Counter::Parks);
+            self.probe.wait.parks.add(1);
             self.blocked(|| self.signals.sleep(signals, deadline));
         }
     }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use crate::counters::Counters;
 use crate::heap::Heap;
 use crate::lock::{BiasPolicy, MonitorPool};
+use crate::profile::Profiler;
 use crate::safepoint::Registry;
 use crate::{Collection, Config, Counter, HeapUsage, Root, Shape, low, os};
 
@@ -19,6 +20,7 @@ pub struct Runtime {
     pub(crate) bias: BiasPolicy,
     pub(crate) roots: Mutex<Vec<Root>>,
     pub(crate) counters: Counters,
+    pub(crate) profiler: Profiler,
 }
 
 /// Why a [`Runtime`] could not be created.
@@ -43,6 +45,7 @@ impl Runtime {
     /// registering for `membarrier` then takes microseconds, where it otherwise takes milliseconds.
     pub fn new(mut config: Config) -> Result<&'static Self, StartError> {
         config.use_biased_locking &= !config.use_heavy_monitors;
+        config.profile |= config.trace || config.sample_writes;
         config.use_spinning &= os::has_several_cpus();
         config.use_membarrier = config.use_membarrier && os::register_membarrier();
         let heap = Box::leak(Box::new(Heap::new(&mut config)?));
@@ -69,6 +72,7 @@ impl Runtime {
             bias: BiasPolicy::new(&config),
             roots: Mutex::default(),
             counters: Counters::default(),
+            profiler: Profiler::default(),
             config,
         }
     }

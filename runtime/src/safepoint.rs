@@ -264,16 +264,21 @@ impl Runtime {
         thread
     }
 
+    /// Whether each thread passes `test`, which must be quick.
+    pub(crate) fn all_threads(&self, test: impl FnMut(&Thread) -> bool) -> bool {
+        self.registry.records.lock().unwrap().live.values().copied().all(test)
+    }
+
     /// Runs `f` while no thread is running. The caller must not be a running thread: see [`Thread::stop_the_world`].
     pub fn stop_the_world<R>(&self, f: impl FnOnce(&World) -> R) -> R {
         let _exclusive = self.registry.world.lock().unwrap();
-        self.run_stopped(f)
+        self.trace_pause(|| self.run_stopped(f))
     }
 
     /// Like [`stop_the_world`](Self::stop_the_world), unless someone else has met the need by the time it is our turn.
     pub(crate) fn stop_the_world_if<R>(&self, needed: impl Fn() -> bool, f: impl FnOnce(&World) -> R) -> Option<R> {
         let _exclusive = self.registry.world.lock().unwrap();
-        needed().then(|| self.run_stopped(f))
+        needed().then(|| self.trace_pause(|| self.run_stopped(f)))
     }
 
     fn run_stopped<R>(&self, f: impl FnOnce(&World) -> R) -> R {

@@ -15,9 +15,9 @@ pub(crate) const fn safeguard(_name: &str) -> bool {
     true
 }
 
-/// Nanoseconds since the first call.
+/// The runtime's clock: nanoseconds since the first call.
 #[inline]
-pub(crate) fn now() -> u64 {
+pub fn now() -> u64 {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     let elapsed = START.elapsed();
     elapsed.as_secs() * 1_000_000_000 + u64::from(elapsed.subsec_nanos())

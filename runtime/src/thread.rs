@@ -10,8 +10,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use crate::heap::Buffer;
 use crate::lock::LockHistory;
 use crate::park::Signals;
+use crate::profile::Probe;
 use crate::safepoint::Gate;
-use crate::{Counter, Frames, Monitor, ObjectRef, Runtime, Token, sync};
+use crate::{Counter, Frames, Monitor, ObjectRef, Runtime, Site, Token, sync};
 
 /// The record of one thread. Marks and monitors name a thread by the address of its record, so records are recycled
 /// but never freed.
@@ -38,6 +39,7 @@ pub struct Thread {
     pub(crate) next_in_queue: sync::AtomicUsize,
     pub(crate) signals: Signals,
     pub(crate) gate: Gate,
+    pub(crate) probe: Probe,
 }
 
 // SAFETY: the embedder's words and the frames are used by the thread itself, or by whoever has stopped it.
@@ -119,6 +121,7 @@ impl Thread {
             next_in_queue: sync::AtomicUsize::new(0),
             signals: Signals::default(),
             gate: Gate::default(),
+            probe: Probe::new(runtime.config()),
         }
     }
 
@@ -133,6 +136,7 @@ impl Thread {
 
     /// Drops what ties the record to a stack and to the heap.
     pub(crate) fn end_life(&self) {
+        self.close_probe();
         self.has_frames.store(false, Relaxed);
         self.buffer.retire();
     }
@@ -186,7 +190,7 @@ impl Thread {
     }
 
     /// For the thread itself, or whoever has stopped it.
-    fn frames(&self) -> Option<&dyn Frames> {
+    pub(crate) fn frames(&self) -> Option<&dyn Frames> {
         // SAFETY: `set_frames` has finished, and its caller keeps the pointer valid until the flag is cleared.
         self.has_frames.load(Acquire).then(|| unsafe { Some(self.frames.get().read()?.as_ref()) })?
     }
@@ -202,6 +206,10 @@ impl Thread {
         if let Some(frames) = self.frames() {
             frames.visit_holds(&mut visit);
         }
+    }
+
+    pub(crate) fn site_of(&self, held: Option<ObjectRef>) -> Site {
+        self.frames().map_or(Site::UNKNOWN, |frames| frames.site(held))
     }
 
     /// Runs `f`, during which [`subject`](Self::subject) follows `object` across safepoints. Calls do not nest.

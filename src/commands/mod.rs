@@ -5,6 +5,7 @@
 mod check;
 mod disasm;
 pub mod ir;
+mod profile;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
@@ -17,6 +18,8 @@ use crate::flags::reference;
 enum Command {
     /// Run the program as under -Xbatch, and print the IR of each method that is compiled
     Ir(ir::Ir),
+    /// Run the program, then print exact lock counts and the locks that threads waited for
+    Profile(profile::Profile),
     /// Print the program's classes as .mbc text, which runs with the same result
     Disasm(disasm::Disasm),
     /// Verify the program without running it, and list what it uses that is missing
@@ -42,6 +45,7 @@ pub fn run(mut words: Vec<String>) -> Result<i32> {
     match parser.try_get_matches_from(own_words).and_then(|matches| Command::from_arg_matches(&matches)) {
         Ok(_) if line.query.is_some() => crate::run(line),
         Ok(Command::Ir(ir)) => ir.run(line),
+        Ok(Command::Profile(profile)) => profile.run(line),
         Ok(Command::Disasm(disasm)) => disasm.run(&line),
         Ok(Command::Check(check)) => check.run(&line),
         Err(message) => {

@@ -22,6 +22,7 @@ pub struct Settings {
     pub print_compilation: bool,
     pub print_ir: bool,
     pub print_flags: bool,
+    pub print_lock_statistics: bool,
     /// The flags that the user set, each with the text of its value.
     given: Vec<(&'static str, String)>,
 }

@@ -112,6 +112,8 @@ pub static FLAGS: &[(&str, &[Flag])] = &[
             "Print a line for each method that is compiled or invalidated"),
         switch("PrintIR", |s| &mut s.print_ir,
             "Print the final IR of each compiled method (not in HotSpot)"),
+        switch("PrintBiasedLockingStatistics", |s| &mut s.print_lock_statistics,
+            "Print the counts of `mbvm profile` when the program ends"),
         switch("PrintFlagsFinal", |s| &mut s.print_flags,
             "Print the value of every flag at start-up"),
         switch("IgnoreUnrecognizedVMOptions", |s| &mut s.ignore_unrecognized,
@@ -164,6 +166,7 @@ pub fn constrain(settings: &mut Settings) -> Result<()> {
 
     settings.runtime.use_biased_locking &= !settings.runtime.use_heavy_monitors;
     settings.jit.eliminate_nested_locks &= settings.jit.eliminate_locks;
+    settings.runtime.profile |= settings.print_lock_statistics;
     settings.jit.keep_ir |= settings.print_ir;
     Ok(())
 }

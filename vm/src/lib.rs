@@ -16,7 +16,7 @@ pub use code::{Code, Dispatch, Handler, Inst, Operand, Pc, Reg};
 pub use diagnostic::{Diagnostic, Place, Source, nearest};
 pub use exec::{
     CompiledExit, Compiler, FrameImage, Intrinsic, JavaThread, LaunchError, LockStates, MethodState, Options, Output,
-    Profile, Scope, ScopeLock, StartError, Thrown, Vm,
+    Profile, Scope, ScopeLock, StartError, ThreadIdentity, Thrown, Vm,
 };
 pub use link::{Class, Classes, ContendedOptions, Field, LinkError, LinkErrorKind, Literal, LiteralValue, Method};
 pub use text::{parse_classes, print_class};

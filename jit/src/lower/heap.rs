@@ -74,6 +74,9 @@ impl Lowering<'_> {
             value = self.b.ins().ireduce(if storage.size() == 1 { types::I8 } else { types::I16 }, value);
         }
         let address = self.b.ins().iadd_imm_s(base, i64::from(offset));
+        if matches!(self.func[self.node].op, Op::Store(_)) {
+            self.probe_write((!matches!(place, Place::Static(_))).then_some(args[0]), address);
+        }
         if place.is_volatile() && matches!(self.func[self.node].op, Op::Store(_)) {
             let ty = self.b.func.dfg.value_type(value);
             let bits =
@@ -104,6 +107,9 @@ impl Lowering<'_> {
         let (object, offset) = (self.get(args[0]), self.word(args[1]));
         let address = self.b.ins().iadd(object, offset);
         let mut operands = self.get_all(&args[2..]);
+        if !operands.is_empty() {
+            self.probe_write(Some(args[0]), address);
+        }
         if kind == Kind::Ref {
             operands.iter_mut().for_each(|operand| *operand = self.compress(*operand));
         }

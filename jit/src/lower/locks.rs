@@ -86,7 +86,7 @@ impl Lowering<'_> {
         self.label("slow enter");
         let word = self.mark(object);
         self.exit_if_unseen(path, word);
-        let slow_token = self.call_helper(Helper::Enter, &[object]);
+        let slow_token = self.call_enter(object);
         if needs_no_exit {
             self.rarely(slow_token, |this| {
                 let (object, exit) = (this.get(value), this.exit(true));
@@ -165,6 +165,7 @@ impl Lowering<'_> {
         new: clif::Value,
         token: clif::Value,
     ) {
+        self.probe_atomic();
         let found = self.b.ins().atomic_cas(TRUSTED, address, old, new);
         let swapped = self.b.ins().icmp(IntCC::Equal, found, old);
         self.b.ins().brif(swapped, enter.done, &[token.into()], enter.slow, &[]);
@@ -204,6 +205,7 @@ impl Lowering<'_> {
             return;
         }
         let (states, token, object) = (region.states, self.get(hold), self.get(self.func[hold].args[0]));
+        self.probe_exit(object, token);
         let (done, was_cold) = (self.new_block(), self.cold);
         if states.biased {
             self.label("biased exit");

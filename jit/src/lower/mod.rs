@@ -11,6 +11,7 @@ mod exits;
 mod frame;
 mod heap;
 mod locks;
+mod probes;
 mod regions;
 
 use crate::ir::{Block, Cfg, Function, Holds, Op, Type, Value};
@@ -193,7 +194,10 @@ impl Lowering<'_> {
             Op::Atomic(intrinsic) => return Some(self.atomic(intrinsic, args)),
             Op::New { class, biased } => return Some(self.allocate(class, biased, args.first().copied())),
             Op::NewLike => return Some(self.allocate_like(args[0], args[1])),
-            Op::Lock(path) => return Some(self.lock(path, args[0])),
+            Op::Lock(path) => {
+                let token = self.lock(path, args[0]);
+                return Some(self.probe_enter(args[0], token));
+            }
             Op::Call(callee) => return self.call(callee, args, ty),
             Op::TakeException => return Some(self.take_exception()),
             Op::Store(place) | Op::Init(place) => self.store(place, args),

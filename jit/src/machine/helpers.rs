@@ -1,7 +1,7 @@
 //! The runtime's services to compiled code, in one table.
 
 use super::walk::CompiledFrame;
-use mbvm_runtime::{ObjectRef, Thread, Token};
+use mbvm_runtime::{ObjectRef, Site, Thread, Token};
 use mbvm_vm::{BinaryOp, Class, CompiledExit, JavaThread, Kind, LinkError, Literal, Method};
 
 macro_rules! helpers {
@@ -56,6 +56,22 @@ helpers! {
     }
     true Enter(thread, _, object: u64) {
         thread.runtime().enter(reference(object)).0
+    }
+    true EnterTimed(thread, _, object: u64, site: Site) {
+        thread.runtime().enter_timed(reference(object), site).1.0
+    }
+    /// Nothing moves meanwhile, but it may walk the stack.
+    true Entered(thread, _, object: u64, token: Token, site: Site) {
+        thread.runtime().entered(reference(object), token, site);
+        0
+    }
+    false Leaving(thread, _, object: u64, token: Token) {
+        thread.runtime().leaving(reference(object), token);
+        0
+    }
+    false SampleWrite(thread, _, object: u64, offset: usize) {
+        thread.runtime().sample_write((object != 0).then(|| reference(object)), offset);
+        0
     }
     false Exit(thread, _, object: u64, token: u64) {
         thread.runtime().exit(reference(object), Token(token));

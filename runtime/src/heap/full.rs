@@ -24,6 +24,7 @@ pub(super) fn collect(spaces: &mut Spaces, world: &World, eden: Range<usize>, po
         let ranges = [used, survivors.clone(), eden];
         live.assign_addresses(&ranges, old.start);
         visit_roots(world, |root| *root = live.new_address(*root as usize) as u64);
+        world.follow_objects(|it| live.first_in(it.address()..it.address() + WORD).map(|at| live.new_address(at)));
         for range in ranges {
             let mut next = range.start;
             while let Some(address) = live.first_in(next..range.end) {

@@ -39,6 +39,9 @@ pub(super) fn collect(spaces: &mut Spaces, world: &World, poison_freed: bool) ->
         }
     });
     copier.update_slots();
+    world.follow_objects(|it| {
+        if copier.young.contains(&it.address()) { it.mark().forwarding_address() } else { Some(it.address()) }
+    });
 
     let survivors = spaces.spare_survivor..copier.free.start;
     spaces.tenuring_age = tenuring_age(&copier.bytes_by_age, capacity);

@@ -11,7 +11,7 @@ use std::sync::Mutex;
 
 use super::Request;
 use crate::sync::now;
-use crate::{Config, Counter, LockState, Mark, ObjectRef, Shape, Thread, Token, World, mark};
+use crate::{Cause, Config, Counter, LockState, Mark, ObjectRef, Shape, Thread, Token, World, mark};
 
 /// The classes that are biasable, or will be after the start-up delay.
 pub(crate) struct BiasPolicy(Mutex<Shapes>);
@@ -24,6 +24,15 @@ struct Shapes {
 enum Bulk {
     Rebias,
     Revoke,
+}
+
+impl Bulk {
+    fn cause(&self) -> Cause {
+        match self {
+            Self::Rebias => Cause::BulkRebias,
+            Self::Revoke => Cause::BulkRevocation,
+        }
+    }
 }
 
 impl BiasPolicy {
@@ -52,7 +61,7 @@ impl BiasPolicy {
                 |_| true,
                 |object, token| {
                     if object.mark().has_bias_pattern() {
-                        thread.count(Counter::Revocations);
+                        thread.count_revocation(object.shape(), Cause::Stress);
                         make_thin(thread, object, token);
                     } else if round.is_multiple_of(3) && Mark(token.0).is_neutral() {
                         thread.inflate_held(object, Mark(token.0), token);
@@ -77,10 +86,10 @@ impl Thread {
             return true;
         }
         if !prototype.has_bias_pattern() || valid_owner(mark, prototype).is_some() {
-            self.end_bias(object, mark);
+            self.end_bias(object, mark, Cause::OtherThread);
             return false;
         }
-        let claimed = object.replace_mark(mark, mark.biased_to(self.address(), prototype));
+        let claimed = self.swap_mark(object, mark, mark.biased_to(self.address(), prototype));
         if claimed && matches!(mark.state(), LockState::Biased { .. }) {
             self.count(Counter::Rebiases);
         }
@@ -88,17 +97,18 @@ impl Thread {
     }
 
     /// Takes one step towards ending the bias of the subject, whose `mark` has the bias pattern.
-    pub(super) fn end_bias(&self, object: ObjectRef, mark: Mark) {
+    pub(super) fn end_bias(&self, object: ObjectRef, mark: Mark, cause: Cause) {
         let shape = object.shape();
         let Some(owner) = valid_owner(mark, shape.prototype()) else {
-            object.replace_mark(mark, mark.unbiased());
+            self.swap_mark(object, mark, mark.unbiased());
             return;
         };
-        match count_revocation(shape, self.runtime().config()) {
-            Some(bulk) => self.stop_the_world(|world| change_class(world, shape, &bulk)),
-            None if std::ptr::eq(owner, self) => self.give_up_mark(object),
-            None => self.ask(owner, Request::revoke(self)),
-        }
+        let bulk = count_revocation(shape, self.runtime().config());
+        self.revoking(shape, bulk.as_ref().map_or(cause, Bulk::cause), || match bulk {
+            Some(bulk) => self.stop_the_world(|world| change_class(self, world, shape, &bulk)),
+            None if std::ptr::eq(owner, self) => self.give_up_mark(object, cause),
+            None => self.ask(owner, Request::revoke(self, cause)),
+        });
     }
 }
 
@@ -129,16 +139,16 @@ fn count_revocation(shape: &Shape, config: &Config) -> Option<Bulk> {
 }
 
 /// Makes every bias of a class lapse, without visiting its objects. Only the held ones need a change.
-fn change_class(world: &World, shape: &Shape, bulk: &Bulk) {
+fn change_class(me: &Thread, world: &World, shape: &'static Shape, bulk: &Bulk) {
     if !shape.prototype().has_bias_pattern() {
         return;
     }
-    let (prototype, counter) = match bulk {
-        Bulk::Rebias => (shape.prototype().in_next_epoch(), Counter::BulkRebiases),
-        Bulk::Revoke => (Mark(mark::NEUTRAL), Counter::BulkRevocations),
+    let prototype = match bulk {
+        Bulk::Rebias => shape.prototype().in_next_epoch(),
+        Bulk::Revoke => Mark(mark::NEUTRAL),
     };
     shape.set_prototype(prototype);
-    world.runtime.counters.add(counter, 1);
+    me.count_revocation(shape, bulk.cause());
     for thread in world.threads() {
         thread.for_each_outermost_hold(
             |object| std::ptr::eq(object.shape(), shape) && object.mark().has_bias_pattern(),
@@ -154,4 +164,5 @@ fn change_class(world: &World, shape: &Shape, bulk: &Bulk) {
 fn make_thin(owner: &Thread, object: ObjectRef, token: &mut Token) {
     *token = Token(object.mark().unbiased().0);
     object.set_mark(Mark::thin(owner.address()));
+    owner.runtime().trace_state(object);
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::{LockHistory, Monitor, Request};
 use crate::sync::safeguard;
-use crate::{LockState, Mark, ObjectRef, Thread, mark};
+use crate::{Cause, LockState, Mark, ObjectRef, Thread, mark};
 
 impl LockHistory {
     /// A thread's hashes depend only on its number, so a run can be repeated.
@@ -46,18 +46,18 @@ impl Thread {
                     object.set_mark(mark.with_hash(self.history.next_hash()));
                 }
                 LockState::Neutral { hash: None, .. } => {
-                    object.replace_mark(mark, mark.with_hash(self.history.next_hash()));
+                    self.swap_mark(object, mark, mark.with_hash(self.history.next_hash()));
                 }
                 // Monitors deflate only at a safepoint, and there is none between reading the mark and this.
                 LockState::Inflated { monitor } => return Monitor::at(monitor).hash(|| self.history.next_hash()),
                 LockState::Thin { owner } if owner == self.address() => {
                     match self.with_thin_token(object, |token| Mark(token.0).hash()) {
                         Some(hash) => return hash,
-                        None => self.give_up_mark(object),
+                        None => self.give_up_mark(object, Cause::Hash),
                     }
                 }
-                LockState::Thin { owner } => self.ask(Thread::at(owner), Request::inflate(self)),
-                LockState::Biasable { .. } | LockState::Biased { .. } => self.end_bias(object, mark),
+                LockState::Thin { owner } => self.ask(Thread::at(owner), Request::inflate(self, Cause::Hash)),
+                LockState::Biasable { .. } | LockState::Biased { .. } => self.end_bias(object, mark, Cause::Hash),
             }
         }
     }

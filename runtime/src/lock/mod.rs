@@ -25,7 +25,7 @@ pub use wait::{NotOwner, WaitError};
 
 use crate::spin::Backoff;
 use crate::sync::now;
-use crate::{LockState, Mark, ObjectRef, Thread, Token, World, mark};
+use crate::{Cause, LockState, Mark, ObjectRef, Thread, Token, World, mark};
 
 /// Nanoseconds that a thread spins on a thin lock before it asks for a monitor.
 const THIN_SPIN: u64 = 1_500;
@@ -61,20 +61,27 @@ impl Thread {
     /// polls or blocks. Objects may move and other tokens may change.
     #[inline]
     pub fn enter(&self, object: ObjectRef) -> Token {
-        self.try_enter(object).unwrap_or_else(|| self.enter_slow(object))
+        let slow = || if self.probe.is_on { self.enter_counted(object) } else { self.enter_slow(object) };
+        self.try_enter(object).unwrap_or_else(slow)
     }
 
     /// The uncontended paths of [`enter`](Self::enter), which compiled code inlines too. It never polls or blocks.
+    /// While profiling it leaves everything to `enter`.
     #[inline]
     pub fn try_enter(&self, object: ObjectRef) -> Option<Token> {
+        if self.probe.is_on { None } else { self.enter_uncontended(object) }
+    }
+
+    #[inline]
+    pub(crate) fn enter_uncontended(&self, object: ObjectRef) -> Option<Token> {
         let (mark, me) = (object.mark(), self.address());
         if mark.has_bias_pattern() {
             let prototype = object.shape().prototype();
             let mine = mark.is_biased_to(me, prototype)
-                || mark.is_biased_to(0, prototype) && object.replace_mark(mark, mark.biased_to(me, prototype));
+                || mark.is_biased_to(0, prototype) && self.swap_mark(object, mark, mark.biased_to(me, prototype));
             mine.then_some(Token::NOTHING)
         } else if mark.is_neutral() {
-            let locked = !self.runtime().config().use_heavy_monitors && object.replace_mark(mark, Mark::thin(me));
+            let locked = !self.runtime().config().use_heavy_monitors && self.swap_mark(object, mark, Mark::thin(me));
             locked.then_some(Token(mark.0))
         } else if let Some(monitor) = Monitor::of(mark) {
             match monitor.owner_address() {
@@ -89,6 +96,7 @@ impl Thread {
     /// Ends the hold that `token` belongs to. It never polls or blocks.
     #[inline]
     pub fn exit(&self, object: ObjectRef, token: Token) {
+        self.leaving(object, token);
         match token.0 & mark::TAG_MASK {
             0 => {}
             mark::INFLATED_TAG => Monitor::of_token(token).release(self),
@@ -111,11 +119,22 @@ impl Thread {
     }
 
     #[cold]
-    fn enter_slow(&self, object: ObjectRef) -> Token {
+    pub(crate) fn enter_slow(&self, object: ObjectRef) -> Token {
         if let Some(monitor) = Monitor::of(object.mark()) {
-            return monitor.enter(self);
+            return self.enter_monitor(monitor);
         }
         self.with_subject(object, || self.enter_subject())
+    }
+
+    fn enter_monitor(&self, monitor: &Monitor) -> Token {
+        self.note_collision(Some(monitor));
+        monitor.enter(self)
+    }
+
+    #[inline]
+    fn swap_mark(&self, object: ObjectRef, old: Mark, new: Mark) -> bool {
+        self.count_atomic();
+        object.replace_mark(old, new)
     }
 
     fn enter_subject(&self) -> Token {
@@ -127,15 +146,16 @@ impl Thread {
             let object = self.subject();
             let mark = object.mark();
             match mark.state() {
-                LockState::Inflated { monitor } => return Monitor::at(monitor).enter(self),
-                LockState::Neutral { .. } if inflate => runtime.monitors.inflate_unlocked(runtime, object, mark),
+                LockState::Inflated { monitor } => return self.enter_monitor(Monitor::at(monitor)),
+                LockState::Neutral { .. } if inflate => runtime.monitors.inflate_unlocked(self, object, mark),
                 LockState::Neutral { .. } => {
-                    if object.replace_mark(mark, Mark::thin(me)) {
+                    if self.swap_mark(object, mark, Mark::thin(me)) {
                         return Token(mark.0);
                     }
                 }
                 LockState::Thin { owner } if owner == me => return Token::NOTHING,
                 LockState::Thin { owner } => {
+                    self.note_collision(None);
                     let (deadline, backoff) = thin_spin.get_or_insert_with(|| {
                         inflate |= self.history.keeps_colliding_on(object);
                         (now() + THIN_SPIN, Backoff::new())
@@ -144,7 +164,7 @@ impl Thread {
                     if runtime.config().use_spinning && now() < *deadline && owner.gate.seems_running() {
                         backoff.pause(self);
                     } else {
-                        self.ask(owner, Request::inflate(self));
+                        self.ask(owner, Request::inflate(self, Cause::OtherThread));
                     }
                 }
                 LockState::Biasable { .. } | LockState::Biased { .. } => {

@@ -21,9 +21,10 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use super::contend::Tuning;
 use super::queue::{Duty, EntryQueue};
 use crate::park::{INHERIT, SUCCEED};
+use crate::profile::Word;
 use crate::sync::{AtomicU64, AtomicUsize, Exclusive, full_barrier, heavy_barrier, light_barrier, now, safeguard};
 use crate::thread::update_root;
-use crate::{Config, Counter, Mark, ObjectRef, Thread, Token, mark};
+use crate::{Config, Counter, Mark, ObjectRef, Site, Thread, Token, mark};
 
 /// The duty lies here: the next exit wakes the head of the queue.
 const WAKE: usize = 1;
@@ -45,6 +46,8 @@ pub struct Monitor {
     /// The length of `wait_set`. Both belong to the owner.
     pub(super) waiters: AtomicUsize,
     pub(super) wait_set: Exclusive<VecDeque<&'static Thread>>,
+    /// While profiling, the [`Site`] at which the latest owner took the lock.
+    pub(crate) holder: Word,
     // The second is for those who want the lock.
     pub(super) contenders: Contenders,
 }
@@ -66,6 +69,8 @@ impl Monitor {
     pub const ATTENTION: i32 = offset_of!(Self, attention) as i32;
     /// The offset of a word that is 0 while `notify` has nobody to move. Only the owner may read it.
     pub const WAITERS: i32 = offset_of!(Self, waiters) as i32;
+    /// The offset of the word in which profiled code that has taken the lock leaves its [`Site`].
+    pub const HOLDER: i32 = offset_of!(Self, holder) as i32;
 
     /// The monitor at an address that came from a mark, a token or a thread's record.
     #[inline]
@@ -97,6 +102,7 @@ impl Monitor {
         self.owner.store(owner.map_or(0, Thread::address), Relaxed);
         self.attention.store(if config.use_membarrier { 0 } else { FENCE }, Relaxed);
         self.contenders.object.store(object.bits(), Relaxed);
+        self.holder.set(Site::UNKNOWN.0);
         self.contenders.tuning.reset();
         self.set_header(header);
     }
@@ -138,12 +144,13 @@ impl Monitor {
         self.owner.load(Acquire)
     }
 
-    pub(super) fn owner(&self) -> Option<&'static Thread> {
+    pub(crate) fn owner(&self) -> Option<&'static Thread> {
         Some(self.owner_address()).filter(|&address| address != 0).map(Thread::at)
     }
 
     #[inline]
     pub(super) fn try_acquire(&self, me: &Thread) -> bool {
+        me.count_atomic();
         // Acquire pairs with the Release in `clear_owner`, and Release with the Acquire in `owner_address`.
         self.owner.compare_exchange(0, me.address(), AcqRel, Relaxed).is_ok()
     }

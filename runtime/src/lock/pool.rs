@@ -28,10 +28,10 @@ struct Lists {
 
 impl MonitorPool {
     /// Gives a monitor to an object whose mark was `neutral`, unless the mark has changed.
-    pub fn inflate_unlocked(&self, runtime: &Runtime, object: ObjectRef, neutral: Mark) {
-        self.inflate(runtime, |monitor| {
-            monitor.adopt(runtime.config(), object, neutral, None);
-            object.replace_mark(neutral, monitor.mark())
+    pub fn inflate_unlocked(&self, thread: &Thread, object: ObjectRef, neutral: Mark) {
+        self.inflate(thread.runtime(), |monitor| {
+            monitor.adopt(thread.runtime().config(), object, neutral, None);
+            thread.swap_mark(object, neutral, monitor.mark())
         });
     }
 
@@ -49,6 +49,7 @@ impl MonitorPool {
         let monitor = lists.free.pop().unwrap_or_else(|| Box::leak(Box::default()));
         if install(monitor) {
             runtime.counters.add(Counter::Inflations, 1);
+            runtime.trace_state(monitor.object());
             lists.in_use.push(monitor);
             if lists.in_use.len() > CROWD + 2 * lists.busy {
                 self.crowded.store(true, Relaxed);
@@ -79,6 +80,7 @@ impl MonitorPool {
         let lists = &mut *self.lists.lock().unwrap();
         for monitor in lists.in_use.extract_if(.., idle) {
             monitor.object().set_mark(monitor.header());
+            world.runtime.trace_state(monitor.object());
             lists.free.push(monitor);
             world.runtime.counters.add(Counter::Deflations, 1);
         }

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 use crate::sync::safeguard;
-use crate::{Counter, LockState, Mark, ObjectRef, Thread, Token};
+use crate::{Cause, LockState, Mark, ObjectRef, Thread, Token};
 
 /// One thread's wish that another let go of the mark of the requester's [subject](Thread::subject).
 pub(crate) struct Request {
@@ -14,15 +14,16 @@ pub(crate) struct Request {
     /// The requester saw a thin lock. An owner that polls only between its sections would be found unlocked every
     /// time, and starve the requester, so the object is inflated even then.
     contended: bool,
+    cause: Cause,
 }
 
 impl Request {
-    pub fn revoke(requester: &Thread) -> Self {
-        Self { requester: Thread::at(requester.address()), contended: false }
+    pub fn revoke(requester: &Thread, cause: Cause) -> Self {
+        Self { requester: Thread::at(requester.address()), contended: false, cause }
     }
 
-    pub fn inflate(requester: &Thread) -> Self {
-        Self { contended: true, ..Self::revoke(requester) }
+    pub fn inflate(requester: &Thread, cause: Cause) -> Self {
+        Self { contended: true, ..Self::revoke(requester, cause) }
     }
 
     /// The mark may have changed since the requester saw it. If it is now another thread's, it is left alone, and the
@@ -31,21 +32,21 @@ impl Request {
         let (object, runtime) = (self.requester.subject(), owner.runtime());
         let mark = object.mark();
         if mark.is_neutral() && self.contended {
-            runtime.monitors.inflate_unlocked(runtime, object, mark);
+            runtime.monitors.inflate_unlocked(owner, object, mark);
         } else if self.contended && !safeguard("check the owner again") {
             owner.with_thin_token(object, |token| owner.inflate_held(object, Mark(token.0), token));
         } else {
-            owner.give_up_mark(object);
+            owner.give_up_mark(object, self.cause);
         }
     }
 }
 
 impl Thread {
     /// If the mark of `object` is this thread's, makes it inflated if the lock is held, and neutral if not.
-    pub(super) fn give_up_mark(&self, object: ObjectRef) {
+    pub(super) fn give_up_mark(&self, object: ObjectRef, cause: Cause) {
         let mark = object.mark();
         if mark.is_biased_to(self.address(), object.shape().prototype()) {
-            self.count(Counter::Revocations);
+            self.count_revocation(object.shape(), cause);
             let mut held = false;
             self.for_each_outermost_hold(
                 |other| other == object,
@@ -54,11 +55,15 @@ impl Thread {
                     self.inflate_held(object, mark.unbiased(), token);
                 },
             );
-            if !held {
+            if held {
+                self.note_inflation(object);
+            } else {
                 object.set_mark(mark.unbiased());
+                self.runtime().trace_state(object);
             }
         } else if mark.state() == (LockState::Thin { owner: self.address() }) {
             self.with_thin_token(object, |token| self.inflate_held(object, Mark(token.0), token));
+            self.note_inflation(object);
         }
     }
 

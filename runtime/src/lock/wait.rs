@@ -11,7 +11,7 @@ use std::time::Duration;
 use super::Monitor;
 use super::queue::Duty;
 use crate::park::{INTERRUPT, SUCCEED, deadline_after};
-use crate::{Activity, ObjectRef, Thread};
+use crate::{Activity, Cause, ObjectRef, Thread};
 
 /// The thread does not hold the object's lock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -42,7 +42,8 @@ impl Thread {
         let monitor =
             Monitor::of(object.mark()).unwrap_or_else(|| self.with_subject(object, || self.inflate_subject()));
         let activity = if timeout.is_some() { Activity::TimedWaiting } else { Activity::Waiting };
-        let notified = self.during(activity, Some(monitor), || monitor.wait(self, timeout.map(deadline_after)));
+        let wait = || self.during(activity, Some(monitor), || monitor.wait(self, timeout.map(deadline_after)));
+        let notified = self.between_holds(monitor, wait);
         if !notified && self.take_interrupt() { Err(WaitError::Interrupted) } else { Ok(()) }
     }
 
@@ -75,8 +76,8 @@ impl Thread {
             let mark = object.mark();
             match Monitor::of(mark) {
                 Some(monitor) => return monitor,
-                None if mark.has_bias_pattern() => self.end_bias(object, mark),
-                None => self.give_up_mark(object),
+                None if mark.has_bias_pattern() => self.end_bias(object, mark, Cause::Wait),
+                None => self.give_up_mark(object, Cause::Wait),
             }
         }
     }

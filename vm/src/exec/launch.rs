@@ -3,13 +3,15 @@
 use std::cell::Cell;
 use std::io;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
 use super::heap;
 use crate::bytecode::{Flags, Type};
 use crate::{Class, JavaThread, LinkError, LinkErrorKind, Method, Thrown, Vm};
 
 pub(super) const THREAD: &str = "java.lang.Thread";
+
+const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Why a program did not start. It displays as the launcher's message.
 #[derive(Debug, thiserror::Error)]
@@ -40,15 +42,20 @@ pub enum LaunchError {
 /// How far the program has come.
 #[derive(Default)]
 pub(super) struct Ending {
-    /// Relaxed, as it guards no data.
-    is_launched: AtomicBool,
+    /// The thread that waits for the status.
+    launcher: OnceLock<std::thread::Thread>,
     /// The first status to be set wins.
     status: OnceLock<i32>,
 }
 
 impl Ending {
     pub(super) fn is_launched(&self) -> bool {
-        self.is_launched.load(Relaxed)
+        self.launcher.get().is_some()
+    }
+
+    fn end(&self, status: i32) {
+        let _ = self.status.set(status);
+        self.launcher.wait().unpark();
     }
 }
 
@@ -64,16 +71,32 @@ impl Vm {
     /// Runs a program on new threads, and returns its exit status once the last thread that is no
     /// daemon ends or one calls `System.exit`. Other threads may still run then, but cannot write.
     pub fn run_main(&'static self, class: &str, arguments: &[String]) -> Result<i32, LaunchError> {
+        self.run_main_watched(class, arguments, &mut || {})
+    }
+
+    /// [`Vm::run_main`], during which the calling thread runs `watch` about ten times a second.
+    pub fn run_main_watched(
+        &'static self,
+        class: &str,
+        arguments: &[String],
+        watch: &mut dyn FnMut(),
+    ) -> Result<i32, LaunchError> {
         let main = self.find_main(class)?;
-        if self.ending.is_launched.swap(true, Relaxed) {
+        if self.ending.launcher.set(std::thread::current()).is_err() {
             return Err(LaunchError::AlreadyLaunched);
         }
         let arguments = arguments.to_vec();
         self.spawn(None, 0, move |thread| {
             let status = thread.be_main(main, &arguments).unwrap_or(1);
-            let _ = self.ending.status.set(status);
+            self.ending.end(status);
         })?;
-        Ok(*self.ending.status.wait())
+        loop {
+            std::thread::park_timeout(WATCH_INTERVAL);
+            match self.ending.status.get() {
+                Some(&status) => return Ok(status),
+                None => watch(),
+            }
+        }
     }
 
     pub(super) fn has_ended(&self) -> bool {
@@ -140,7 +163,7 @@ impl JavaThread {
     pub(super) fn halt(&self, status: i32) -> ! {
         let ending = &self.vm().ending;
         self.runtime().blocked(|| {
-            let _ = ending.status.set(status);
+            ending.end(status);
             loop {
                 std::thread::park();
             }

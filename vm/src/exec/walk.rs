@@ -10,7 +10,7 @@ use std::cell::Cell;
 use std::iter;
 use std::ops::ControlFlow;
 
-use mbvm_runtime::{Frames, ObjectRef, Token};
+use mbvm_runtime::{Frames, ObjectRef, Site, Thread, Token};
 
 use super::interpreter::Frame;
 use super::thread::State;
@@ -70,6 +70,12 @@ impl JavaThread {
 const GO_ON: ControlFlow<()> = ControlFlow::Continue(());
 
 impl State {
+    fn thread(&self) -> &JavaThread {
+        let record = std::ptr::from_ref(self).addr() - Thread::EMBEDDER as usize;
+        // SAFETY: a state lies in its thread's record, and is used only by that thread or while it is stopped.
+        unsafe { JavaThread::from_runtime(record as *const Thread) }
+    }
+
     fn segments(&self) -> impl Iterator<Item = Segment<'_>> {
         // SAFETY: a link stays in the chain only while `with_segment`, whose frame holds it, is running,
         // and a thread that is being walked does not leave that.
@@ -101,6 +107,14 @@ impl Frames for State {
             Segment::Compiled(exit) => self.vm.compiler().map_or(GO_ON, |it| it.visit_holds(exit, visit)),
             Segment::Native(..) | Segment::Roots(_) => GO_ON,
         });
+    }
+
+    fn site(&self, held: Option<ObjectRef>) -> Site {
+        self.thread().site(held)
+    }
+
+    fn name(&self) -> Option<String> {
+        Some(self.thread().identity()?.name)
     }
 }
 

@@ -219,7 +219,7 @@ fn put_static(field: &Field) -> Op {
 }
 
 fn with_static(op: Op, field: &Field) -> Op {
-    op.naming(field.owner.address()).data(field.address() as u64)
+    op.naming(field.owner.address()).immediate(field.address() as i32)
 }
 
 /// Its sources are the object and the register that keeps it; the token is the result.
@@ -260,7 +260,7 @@ fn field_slot(step: Step) -> Option<Slot> {
 #[inline(always)]
 unsafe fn static_address(step: Step) -> Option<usize> {
     // SAFETY: promised by the caller.
-    initialized(unsafe { step.named() }).map(|_| step.op().data as usize)
+    initialized(unsafe { step.named() }).map(|_| step.op().immediate as usize)
 }
 
 /// Whether the first source is an instance of the named class; `None` for null.

@@ -12,6 +12,7 @@ mod encode;
 mod frame;
 mod op;
 mod slow;
+mod writes;
 
 pub(super) use frame::Frame;
 
@@ -43,7 +44,10 @@ impl JavaThread {
         let code = method.code(vm.classes()).map_err(|error| self.throw_link_error(error))?;
         Ok(method.state.body.get_or_init(|| {
             let tiering = vm.compiler().map(|_| Tiering::new(code, vm.options().compile_threshold));
-            let ops = encode::encode(code, tiering.as_ref().map(|tiering| &tiering.profile));
+            let mut ops = encode::encode(code, tiering.as_ref().map(|tiering| &tiering.profile));
+            if vm.runtime().config().sample_writes {
+                writes::watch(code, &mut ops);
+            }
             Box::new(Body { method, code, ops, tiering })
         }))
     }

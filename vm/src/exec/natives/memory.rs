@@ -103,11 +103,13 @@ pub(super) fn get_volatile(call: &Call) -> Outcome {
 }
 
 pub(super) fn compare_and_set<T: Value>(call: &Call, expected: T, value: T) -> Outcome {
+    call.thread.runtime().note_write(Some(call.object(0)?), call.int(1) as usize);
     // SAFETY: the library passes the offset of a field or element that takes the value.
     Ok(unsafe { call.object(0)?.compare_and_set(call.int(1) as usize, expected, value) }.into())
 }
 
 pub(super) fn update<T: Value>(call: &Call, change: impl Fn(T) -> T) -> Result<T, Thrown> {
+    call.thread.runtime().note_write(Some(call.object(0)?), call.int(1) as usize);
     // SAFETY: the library passes the offset of a field or element that takes the value.
     Ok(unsafe { call.object(0)?.get_and_update(call.int(1) as usize, change) })
 }

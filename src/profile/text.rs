@@ -1,0 +1,116 @@
+//! The profile for a terminal.
+
+use clap::builder::styling::Style;
+use mbvm_runtime::{Cause, Times};
+
+use super::{FalseSharing, HotLock, Place, Profile, Revocations};
+
+/// The most entries in a section, and lines in one of a lock's lists. The JSON has them all.
+const MOST_ENTRIES: usize = 10;
+const MOST_LINES: usize = 4;
+
+pub fn render(profile: &Profile, colour: bool) -> String {
+    let bold = if colour { Style::new().bold() } else { Style::new() };
+    let section = |heading: &str, if_empty: &str, entries: Vec<String>| {
+        let body = if entries.is_empty() { format!("  {if_empty}\n") } else { first(MOST_ENTRIES, "  ", &entries) };
+        format!("\n{bold}{heading}{bold:#}\n{body}")
+    };
+    let mut text = format!("\n{bold}Counts{bold:#}\n");
+    for &(counter, count) in &profile.counters {
+        text += &format!("  {:<20}{:>15}  {}\n", counter.name(), grouped(count), counter.description());
+    }
+    let locks = profile.locks.iter().zip(1..).map(|(it, rank)| lock(it, rank, bold)).collect();
+    text += &section("Locks, by time blocked on entry", "No thread had to wait for a lock.", locks);
+    text += &section("Revocations, by cost", "No bias was revoked.", profile.revocations.iter().map(revoked).collect());
+    if let Some(lines) = &profile.false_sharing {
+        text += &section("False sharing, by writes", "None was found.", lines.iter().map(shared).collect());
+    }
+    text
+}
+
+/// `-XX:+PrintBiasedLockingStatistics`
+pub fn statistics(profile: &Profile) -> String {
+    profile.counters.iter().map(|(counter, count)| format!("# {}: {count}\n", counter.name())).collect()
+}
+
+/// Three significant digits, with a unit.
+pub fn duration(nanos: u64) -> String {
+    let units = [(1e9, "s"), (1e6, "ms"), (1e3, "µs")];
+    let Some((scale, unit)) = units.into_iter().find(|&(scale, _)| nanos as f64 >= scale) else {
+        return format!("{nanos} ns");
+    };
+    let value = nanos as f64 / scale;
+    format!("{value:.*} {unit}", 2usize.saturating_sub(value.log10() as usize))
+}
+
+/// Such as "1,000,000".
+pub fn grouped(number: u64) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+fn first(most: usize, indent: &str, entries: &[String]) -> String {
+    let rest = (entries.len() > most).then(|| format!("and {} more", entries.len() - most));
+    entries.iter().take(most).chain(&rest).map(|entry| format!("{indent}{entry}\n")).collect()
+}
+
+fn lock(lock: &HotLock, rank: usize, bold: Style) -> String {
+    let Times { count, total_ns, max_ns } = lock.waits;
+    let mut text = format!("{bold}{rank}. {}: {}{bold:#}\n", lock.title(), duration(total_ns));
+    let (waits, longest, spun) = (counted(count, "wait"), duration(max_ns), lock.spin_successes * 100 / count);
+    text += &format!("     {waits}, the longest {longest}; spinning was enough for {spun}%\n");
+    let waited = |times: Times| format!("{} in {}", duration(times.total_ns), counted(times.count, "wait"));
+    let held = |Times { count, total_ns, max_ns }| {
+        format!("mean {}, longest {}, in {}", duration(total_ns / count), duration(max_ns), counted(count, "sample"))
+    };
+    text += &list("waited at", &lock.waiters, waited);
+    text += &list("behind", &lock.holders, waited);
+    text += &list("held at", &lock.holds, held);
+    text.trim_end().to_owned()
+}
+
+fn list(label: &str, lines: &[(Option<Place>, Times)], detail: impl Fn(Times) -> String) -> String {
+    let line = |(place, times): &(Option<Place>, Times)| {
+        let place = place.as_ref().map_or_else(|| "a hold too brief to locate".to_owned(), Place::to_string);
+        format!("{label:<9} {place}: {}", detail(*times))
+    };
+    first(MOST_LINES, "     ", &Vec::from_iter(lines.iter().map(line)))
+}
+
+fn revoked(it: &Revocations) -> String {
+    let what = match it.cause {
+        Cause::OtherThread => "locked by another thread",
+        Cause::Hash => "hashed",
+        Cause::Wait => "waited on",
+        Cause::Stress => "revoked by -XX:+RevokeBiasALot",
+        Cause::BulkRebias => "rebiased in bulk",
+        Cause::BulkRevocation => "revoked in bulk",
+    };
+    let latest = it.latest.as_ref().map(|place| format!(", last at {place}")).unwrap_or_default();
+    format!("{:>8}  {}: {what} {}{latest}", duration(it.cost_ns), it.class, counted(it.count, "time"))
+}
+
+fn shared(it: &FalseSharing) -> String {
+    let (objects, advice) = match it.objects {
+        _ if it.fields.iter().all(|name| name.ends_with(']')) && it.objects == 1 => {
+            (String::new(), "Keep the elements 64 bytes apart")
+        }
+        1 => (String::new(), "Put 64 bytes between them; @Contended does, under -XX:-RestrictContended"),
+        count => (format!(", in {count} neighbouring objects"), "Pad each object to 64 bytes more than it uses"),
+    };
+    let (fields, writes) = (it.fields.join(", "), grouped(it.writes));
+    format!("{fields}{objects}: about {writes} writes by {} threads\n     {advice}.", it.threads)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn numbers_are_easy_to_read() {
+        let durations = [0, 999, 1_000, 52_340, 30_000_000, 1_234_000_000_000].map(super::duration);
+        assert_eq!(durations, ["0 ns", "999 ns", "1.00 µs", "52.3 µs", "30.0 ms", "1234 s"]);
+        assert_eq!([0, 1_000, 12_003_040].map(super::grouped), ["0", "1,000", "12,003,040"]);
+    }
+}
