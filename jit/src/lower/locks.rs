@@ -200,12 +200,12 @@ impl Lowering<'_> {
     /// On x86-64 a plain store releases.
     pub(super) fn unlock(&mut self, hold: Value) {
         let region = self.regions[&self.holds.region(hold)];
+        self.probe_exit(hold, region.needs_no_exit());
         self.b.ins().sequence_point();
         if region.needs_no_exit() {
             return;
         }
         let (states, token, object) = (region.states, self.get(hold), self.get(self.func[hold].args[0]));
-        self.probe_exit(object, token);
         let (done, was_cold) = (self.new_block(), self.cold);
         if states.biased {
             self.label("biased exit");

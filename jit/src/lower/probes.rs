@@ -80,9 +80,10 @@ impl Lowering<'_> {
         token
     }
 
-    /// Precedes an exit.
-    pub(super) fn probe_exit(&mut self, object: clif::Value, token: clif::Value) {
-        if self.config().profile {
+    /// Precedes an exit. Only a trace times a hold that stays biased.
+    pub(super) fn probe_exit(&mut self, hold: Value, stays_biased: bool) {
+        if self.config().trace || self.config().profile && !stays_biased {
+            let (token, object) = (self.get(hold), self.get(self.func[hold].args[0]));
             self.label("profile: exit");
             let timed = self.thread_word(Thread::TIMED_OBJECT);
             let is_timed = self.b.ins().icmp(IntCC::Equal, timed, object);
