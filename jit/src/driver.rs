@@ -104,7 +104,8 @@ impl Jit {
     /// Counts a failed guess. Returns whether that took the code out of use; frames already in it may go on.
     pub fn note_miss(&self, code: &CompiledCode) -> bool {
         // Relaxed: a count that orders nothing.
-        if !code.speculates || code.misses.fetch_add(1, Relaxed) != MISSES_TOLERATED - 1 {
+        let count = |misses: u32| (misses < MISSES_TOLERATED).then_some(misses + 1);
+        if !code.speculates || code.misses.fetch_update(Relaxed, Relaxed, count) != Ok(MISSES_TOLERATED - 1) {
             return false;
         }
         let Unit { method, osr, confined } = code.unit;

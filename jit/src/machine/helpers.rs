@@ -81,10 +81,12 @@ helpers! {
         thread.runtime().finish_exit(Token(token));
         0
     }
-    true Initialize(thread, _, class: &'static Class) {
+    true Initialize(thread, exit, class: &'static Class) {
+        note_if_needless(exit, class.is_initialized());
         thread.initialize(class).is_err().into()
     }
-    true Literal(thread, _, literal: &'static Literal) {
+    true Literal(thread, exit, literal: &'static Literal) {
+        note_if_needless(exit, literal.root.is_set());
         thread.literal(literal).map_or(0, ObjectRef::bits)
     }
     true ThrowLinkError(thread, _, error: &LinkError) {
@@ -125,6 +127,15 @@ helpers! {
     false SpinWait(_, _) {
         std::hint::spin_loop();
         0
+    }
+}
+
+/// Code that was compiled before a class or a literal was ready is worth compiling again once it is.
+fn note_if_needless(exit: CompiledExit, is_needless: bool) {
+    if let Some(CompiledFrame { code, .. }) = is_needless.then(|| CompiledFrame::calling(exit)).flatten()
+        && code.jit.note_miss(code)
+    {
+        code.jit.note_finished(code);
     }
 }
 
