@@ -262,11 +262,18 @@ public class Thread implements Runnable {
     }
 
     public static boolean interrupted() {
-        return Vm.isInterrupted(currentThread().handle, true);
+        Thread self = currentThread();
+        if (self.handle != 0) return Vm.isInterrupted(self.handle, true);
+        // The main thread has no handle while it starts the shutdown hooks, whose `start` may be overridden.
+        synchronized (self.handleLock) {
+            boolean was = self.interruptedWithoutHandle;
+            self.interruptedWithoutHandle = false;
+            return was;
+        }
     }
 
     public boolean isInterrupted() {
-        if (this == currentThread()) return Vm.isInterrupted(handle, false);
+        if (this == currentThread() && handle != 0) return Vm.isInterrupted(handle, false);
         synchronized (handleLock) {
             return handle != 0 ? Vm.isInterrupted(handle, false) : interruptedWithoutHandle;
         }
@@ -352,6 +359,11 @@ public class Thread implements Runnable {
 
     public static void dumpStack() {
         new Exception("Stack trace").printStackTrace();
+    }
+
+    /** A copy would keep the handle after the VM has given it to another thread. */
+    protected Object clone() throws CloneNotSupportedException {
+        throw new CloneNotSupportedException();
     }
 
     public String toString() {
