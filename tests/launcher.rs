@@ -219,3 +219,11 @@ fn a_closed_pipe_is_no_error() {
         assert_eq!(command.status().unwrap().code(), Some(0), "{line}");
     }
 }
+
+#[test]
+fn an_ignored_contended_is_noted_once_with_the_flag_that_it_needs() {
+    let main = "static method void main(String[] args) {\n new B\n return\n }";
+    let folder = Folder::with(&[("a.mbc", &format!("@Contended class A {{\n {main}\n }}\n@Contended class B {{}}"))]);
+    assert_eq!(folder.mbvm("a.mbc").stderr, "note: @Contended in A is ignored without -XX:-RestrictContended\n");
+    assert_eq!(folder.mbvm("-XX:-RestrictContended a.mbc").stderr, "");
+}

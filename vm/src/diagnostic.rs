@@ -2,18 +2,43 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 /// A text file.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub struct Source {
     /// The path as the user gave it.
     pub path: String,
     /// The contents.
     pub text: String,
+    line_starts: OnceLock<Vec<usize>>,
 }
+
+impl Source {
+    pub(crate) fn new(path: String, text: String) -> Source {
+        Source { path, text, line_starts: OnceLock::new() }
+    }
+
+    /// The whole lines that a range touches, and the number of the first.
+    fn lines_around(&self, range: &Range<usize>) -> (Range<usize>, usize) {
+        let after_newlines = || self.text.match_indices('\n').map(|(at, _)| at + 1);
+        let starts = self.line_starts.get_or_init(|| [0].into_iter().chain(after_newlines()).collect());
+        let number = |at: usize| starts.partition_point(|&start| start <= at);
+        // The end of the file is shown on its last line.
+        let first = number(range.start.min(self.text.len().saturating_sub(1)));
+        (starts[first - 1]..starts.get(number(range.end)).copied().unwrap_or(self.text.len()), first)
+    }
+}
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Source) -> bool {
+        (&self.path, &self.text) == (&other.path, &other.text)
+    }
+}
+
+impl Eq for Source {}
 
 /// A range of bytes in a [`Source`], or in `start` a bytecode offset in a class file.
 ///
@@ -104,8 +129,11 @@ impl Diagnostic {
             Location::Unknown => {}
             Location::Described(file) => group = group.element(Origin::path(file)),
             Location::Text(source, range) => {
-                let caret = AnnotationKind::Primary.span(range.clone());
-                group = group.element(Snippet::source(&source.text).path(&source.path).annotation(caret));
+                // Given the whole file, the renderer would take time in proportion to it for every error.
+                let (lines, first) = source.lines_around(range);
+                let caret = AnnotationKind::Primary.span(range.start - lines.start..range.end - lines.start);
+                let snippet = Snippet::source(&source.text[lines]).line_start(first);
+                group = group.element(snippet.path(&source.path).annotation(caret));
             }
         }
         group = group.elements(self.0.help.iter().map(|help| Level::HELP.message(help)));

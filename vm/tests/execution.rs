@@ -267,3 +267,14 @@ fn a_loop_that_leaves_its_compiled_code_resumes_in_the_interpreter() {
     // The code is entered at the 80th back edge and at each of the 19 after it.
     assert_eq!(sum, 50 + 20);
 }
+
+#[test]
+fn only_null_gets_past_a_cast_or_test_against_a_missing_class() {
+    let null =
+        "static method int run() {\n aconst_null\n checkcast Gone\n instanceof Gone[]\n ldc 7\n iadd\n ireturn\n }";
+    assert_eq!(status_of(&program(null)), 7);
+    for opcode in ["checkcast", "instanceof"] {
+        let fail = format!("static method void fail() {{\n ldc \"\"\n {opcode} Gone\n return\n }}");
+        assert_eq!(status_of(&program(&format!("{}\n{fail}", catching_twice("NoClassDefFoundError")))), 1);
+    }
+}

@@ -2,12 +2,13 @@
 
 use super::class::same_package;
 use super::{Class, Classes, Field, LinkError, LinkErrorKind, Method};
-use crate::ClassPath;
 use crate::bytecode::{ClassDef, FieldRef, Flags, Invoke, MethodRef, Name, Origin, Overload, Type};
 use crate::code::Dispatch;
 
 /// The library's own machinery, which checks nothing and so is closed to programs.
 const INTERNAL_PACKAGE: &str = "mbvm.internal";
+/// The end of the name of a library method that is public only for the sake of another library package.
+const INTERNAL_SUFFIX: char = '$';
 
 /// Resolves the names that appear in the class `from`.
 #[derive(Clone, Copy)]
@@ -62,6 +63,9 @@ impl Resolver<'_> {
     pub fn call(&self, reference: &MethodRef, invoke: Invoke) -> Result<Callee, LinkError> {
         let class = self.owner(&reference.owner, &reference.name)?;
         let mut method = self.find_method(class, reference)?;
+        if method.name.ends_with(INTERNAL_SUFFIX) && method.owner.is_library() && !self.from.is_library() {
+            return Err(forbidden(self.from.def, &method.describe(), "internal to the VM"));
+        }
         // An array's `clone` is `Object`'s, made public.
         let flags = if class.element.is_some() && method.name == "clone" { Flags::PUBLIC } else { method.def.flags };
         self.check_member(method.owner, flags, invoke == Invoke::Static, || method.describe())?;
@@ -155,7 +159,8 @@ impl Resolver<'_> {
         } else if flags.has(Flags::PUBLIC) || is_neighbour {
             None
         } else if flags.has(Flags::PROTECTED) {
-            (!from.is_subtype_of(owner)).then_some("protected")
+            // Any object passes for an interface, so an interface could `super.clone()` one that forbids it.
+            (from.is_interface() || !from.is_subtype_of(owner)).then_some("protected")
         } else {
             Some("private to its package")
         };
@@ -173,7 +178,9 @@ impl Resolver<'_> {
             return error;
         }
         let mut known = self.classes.class_path().program_classes().unwrap_or_default();
-        known.extend(ClassPath::library_classes());
+        let mut library: Vec<_> = crate::class_path::library::names().collect();
+        library.sort();
+        known.extend(library);
         let simple = |name: &Name| name.rsplit('.').next().unwrap_or_default().to_owned();
         let guess = crate::nearest(name, &known).or_else(|| {
             let near = crate::nearest(name, known.iter().map(simple));

@@ -48,7 +48,7 @@ pub struct Cursor<'a> {
 /// Gives every file the same line ends and no byte-order mark.
 pub fn decode(path: &str, bytes: &[u8]) -> Result<Arc<Source>> {
     let text = String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    let source = Arc::new(Source { path: path.into(), text });
+    let source = Arc::new(Source::new(path.into(), text));
     if str::from_utf8(bytes).is_err() {
         let before = source.text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
         let error = Diagnostic::error("the file is not UTF-8 text").help("save it as UTF-8");

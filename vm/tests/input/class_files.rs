@@ -1,9 +1,11 @@
 //! What the importer makes of class files.
 
+use std::path::Path;
+
 use mbvm_vm::bytecode::{Constant, Flags};
 use mbvm_vm::{ClassPath, Options, Vm, print_class};
 
-use crate::{assert_round_trip, find, fixture_bytes, fixtures};
+use crate::{FIXTURES, assert_round_trip, find, fixture_bytes, fixture_file, fixtures};
 
 /// The message for a class file, or for the first of its methods that is refused.
 fn refusal(bytes: &[u8]) -> String {
@@ -111,4 +113,29 @@ fn malformed_files_are_refused_with_the_place() {
         class_file(&[0xb1], &[&[0, 1, 0, 1, 0, 1, 0, 1], &b"[\0\x01".repeat(1 << 20)[..]].concat()),
     ];
     insta::assert_snapshot!(files.map(|bytes| refusal(&bytes)).join("\n"));
+}
+
+#[test]
+fn an_unsafe_method_is_refused_with_its_file_and_offset() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("A.class");
+    // iconst_1; bipush 2; ladd
+    std::fs::write(&file, class_file(&[0x04, 0x10, 2, 0x61], &[0, 0])).unwrap();
+    let mut path = ClassPath::new();
+    path.add(&file).unwrap();
+    let found = Vm::new(Options::default(), Default::default(), path).unwrap().classes().check_program();
+    let place = format!("{}, method A.f(), offset 3", file.display());
+    let text = found.invalid[0].to_string();
+    assert!(text.starts_with("error: `ladd` needs a long, but finds an int") && text.ends_with(&place), "{text}");
+}
+
+#[test]
+fn the_fixtures_were_built_from_their_present_sources() {
+    for entry in std::fs::read_dir(Path::new(FIXTURES).parent().unwrap()).unwrap() {
+        let path = entry.unwrap().path();
+        if path.extension().is_some_and(|extension| extension == "java") {
+            let built = fixture_file(path.file_name().unwrap().to_str().unwrap());
+            assert!(built == std::fs::read(&path).unwrap(), "{} has changed: run `build` beside it", path.display());
+        }
+    }
 }

@@ -23,9 +23,13 @@ fn fixtures() -> ClassPath {
 }
 
 fn fixture_bytes(class: &str) -> Vec<u8> {
+    fixture_file(&format!("{class}.class"))
+}
+
+fn fixture_file(name: &str) -> Vec<u8> {
     let mut jar = zip::ZipArchive::new(File::open(FIXTURES).unwrap()).unwrap();
     let mut bytes = Vec::new();
-    jar.by_name(&format!("{class}.class")).unwrap().read_to_end(&mut bytes).unwrap();
+    jar.by_name(name).unwrap().read_to_end(&mut bytes).unwrap();
     bytes
 }
 

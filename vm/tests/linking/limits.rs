@@ -1,6 +1,7 @@
 //! Large methods verify within the budget of steps, and what is past a limit is refused.
 
 use insta::assert_snapshot;
+use mbvm_vm::Inst;
 
 use crate::{code, findings, with_body};
 
@@ -52,4 +53,19 @@ fn a_method_that_needs_a_sweep_for_each_local_is_refused() {
 fn a_deep_hierarchy_is_refused_from_the_same_class_on() {
     let chain = repeated(20_000, |n| format!("class C{} extends C{} {{}}", 20_000 - n, 19_999 - n));
     assert_snapshot!(findings(&format!("{chain} class C0 {{}}")), @"invalid: `C256` has more than the limit of 256 levels of supertypes");
+}
+
+#[test]
+fn each_of_thousands_of_overloads_is_overridden_and_called() {
+    let classes = repeated(2000, |n| format!("class P{n} {{}}"));
+    let overloads = repeated(2000, |n| format!("method void f(P{n} p) {{; return; }}"));
+    let calls = repeated(2000, |n| format!("aload t; aconst_null; invokevirtual T.f(P{n})"));
+    let caller = format!("static method void m(T t) {{; {calls} return; }}");
+    let code =
+        code(&format!("{classes} class Base {{; {overloads} }}; class T extends Base {{; {overloads} {caller}; }}"));
+    let called = code.insts.iter().filter_map(|inst| match inst {
+        Inst::Call { method, .. } => Some(format!("{method}{}\n", method.signature())),
+        _ => None,
+    });
+    assert_eq!(called.collect::<String>(), repeated(2000, |n| format!("T.f(P{n})")));
 }

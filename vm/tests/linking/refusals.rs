@@ -160,3 +160,25 @@ fn every_unknown_name_is_listed_with_the_nearest() {
     unlinked: `java.lang.Number` is not a concrete class
     ");
 }
+
+#[test]
+fn a_library_method_that_is_public_only_for_the_library_is_out_of_reach() {
+    assert_snapshot!(refusal("void m(Thread t)", "aload t; invokevirtual Thread.unpark$; return"), @"unlinked: `T` cannot use `java.lang.Thread.unpark$()`, which is internal to the VM");
+}
+
+#[test]
+fn an_interface_cannot_bypass_an_override_of_clone() {
+    let body = "aload t; invokespecial Object.clone; areturn";
+    assert_snapshot!(findings(&format!("interface I {{; static method Object m(Thread t) {{; {body}; }}; }}")), @"unlinked: `I` cannot use `java.lang.Object.clone()`, which is protected");
+}
+
+#[test]
+fn a_missing_class_gives_no_way_to_pass_one_type_as_another() {
+    let merge = "aload gone; iload n; ifeq use; pop; aload s; use:; getfield x; ireturn";
+    assert!(refusal("int m(Gone gone, String s, int n)", merge).contains("needs `T`, but finds `java.lang.String`"));
+    // `launder` may treat its argument as null, so no object may reach it.
+    let launder = "static method T launder(Gone gone) {; aload gone; areturn; }";
+    let call = "static method T m(String s) {; aload s; invokestatic launder; areturn; }";
+    let code = crate::code(&format!("class T {{; {launder}; {call}; }}"));
+    assert!(matches!(code.insts[..], [mbvm_vm::Inst::Unlinked { .. }]), "{code}");
+}
