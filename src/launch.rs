@@ -16,7 +16,7 @@ use crate::program::Program;
 /// A VM that is ready to run `main`.
 pub struct Launch {
     vm: &'static Vm,
-    main_class: Name,
+    pub main_class: Name,
     line: CommandLine,
 }
 
@@ -38,9 +38,10 @@ impl Launch {
     /// Runs the program and returns its exit status. `observe` hears of everything that the compiler does.
     pub fn run(self, observe: impl Fn(&Event) + Send + Sync + 'static) -> Result<i32> {
         let mut watch = crate::dump::watch(self.vm, mode(&self.line.settings));
-        let Settings { jit, interpret_only, print_compilation, print_ir, .. } = self.line.settings;
+        let Settings { jit, interpret_only, print_compilation, print_ir, print_decisions, .. } = self.line.settings;
         if !interpret_only {
             let (vm, start, blocking) = (self.vm, Instant::now(), !jit.background);
+            let options = jit.clone();
             let observer = move |event: Event| {
                 // The program's own output fails in silence too.
                 if print_compilation {
@@ -48,6 +49,11 @@ impl Launch {
                 }
                 if print_ir && let Event::Compiled(compilation) = event {
                     let _ = Stream::Stdout.write(&crate::commands::ir::final_form(compilation));
+                }
+                if print_decisions.is_on()
+                    && let Event::Compiled(compilation) = event
+                {
+                    let _ = Stream::Stdout.write(&print_decisions.lines(vm.classes(), &options, compilation));
                 }
                 observe(&event);
             };

@@ -6,15 +6,18 @@
 //! ```
 //! To run programs from Rust, use `mbvm_vm` and `mbvm_jit` directly.
 
+mod asm;
 mod command_line;
 mod commands;
 mod dump;
 mod error;
+mod explain;
 mod flags;
 mod launch;
 mod output;
 mod profile;
 mod program;
+mod report;
 
 pub use flags::reference::manual as flag_manual;
 

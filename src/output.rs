@@ -1,6 +1,8 @@
 //! Writing without `println!`, which panics when the reader of a pipe has left.
 
+use std::fs;
 use std::io::{self, Write};
+use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
 
@@ -37,4 +39,27 @@ impl Stream {
 /// Writes a line to stderr. If that fails, there is nowhere left to say so.
 pub fn note(line: &str) {
     let _ = Stream::Stderr.write(&format!("{line}\n"));
+}
+
+/// A file that a command writes once the program has ended.
+pub struct OutputFile<'a>(&'a Path);
+
+impl<'a> OutputFile<'a> {
+    /// Finds out now whether the file can be written. What it holds stays until [`OutputFile::write`].
+    pub fn open(path: &'a Path) -> Result<OutputFile<'a>> {
+        let (file, is_new) = (OutputFile(path), fs::symlink_metadata(path).is_err());
+        fs::File::options().append(true).create(true).open(path).map_err(|error| file.failure(error))?;
+        if is_new {
+            fs::remove_file(path).map_err(|error| file.failure(error))?;
+        }
+        Ok(file)
+    }
+
+    pub fn write(self, text: &str) -> Result<()> {
+        fs::write(self.0, text).map_err(|error| self.failure(error))
+    }
+
+    fn failure(&self, error: io::Error) -> Error {
+        Error::Launcher(format!("could not write {}: {error}", self.0.display()))
+    }
 }

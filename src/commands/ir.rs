@@ -27,6 +27,9 @@ pub struct Ir {
     /// Show the Cranelift IR that the method is lowered to
     #[arg(long, conflicts_with_all = ["after", "diff"])]
     clif: bool,
+    /// Show the machine code, with the paths of each lock labelled
+    #[arg(long, conflicts_with_all = ["after", "diff", "clif"])]
+    asm: bool,
 }
 
 /// What has come of the compilations so far.
@@ -64,7 +67,7 @@ impl Ir {
 
     fn observe(&self, event: &Event, progress: &mut Progress) {
         match event {
-            Event::Compiled(compilation) if self.selects(&compilation.method.to_string()) => {
+            Event::Compiled(compilation) if selects(&self.method, &compilation.method.to_string()) => {
                 progress.shown += 1;
                 progress.failure = progress.failure.take().or(Stream::Stdout.write(&self.view(compilation)).err());
             }
@@ -74,15 +77,12 @@ impl Ir {
         }
     }
 
-    fn selects(&self, method: &str) -> bool {
-        let matches = |name: &String| method.contains(name.replace("::", ".").trim_matches('*'));
-        self.method.is_empty() || self.method.iter().any(matches)
-    }
-
     fn view(&self, compilation: &Compilation) -> String {
         let Compilation { title, stages, clif, .. } = compilation;
         if self.clif {
             return section(title, clif);
+        } else if self.asm {
+            return section(title, &crate::asm::listing(compilation.code, &compilation.labels));
         } else if self.after.is_none() && !self.diff {
             return final_form(compilation);
         }
@@ -104,6 +104,11 @@ impl Ir {
             _ => text,
         }
     }
+}
+
+/// Whether the names given with `--method` let a method be shown.
+pub fn selects(names: &[String], method: &str) -> bool {
+    names.is_empty() || names.iter().any(|name| method.contains(name.replace("::", ".").trim_matches('*')))
 }
 
 /// A method's IR after the last pass.

@@ -16,6 +16,10 @@ use crate::flags::reference;
 #[derive(Parser)]
 #[command(name = "mbvm")]
 enum Command {
+    /// Run the program, and say what became of each lock and allocation, and why
+    Explain(crate::explain::Explain),
+    /// Run the program, and write its source, verdicts, IR and hot locks as one HTML page
+    Report(crate::report::Report),
     /// Run the program as under -Xbatch, and print the IR of each method that is compiled
     Ir(ir::Ir),
     /// Run the program, then print exact lock counts and the locks that threads waited for
@@ -44,6 +48,8 @@ pub fn run(mut words: Vec<String>) -> Result<i32> {
     let own_words = ["mbvm".to_owned(), name].into_iter().chain(std::mem::take(&mut line.command_options));
     match parser.try_get_matches_from(own_words).and_then(|matches| Command::from_arg_matches(&matches)) {
         Ok(_) if line.query.is_some() => crate::run(line),
+        Ok(Command::Explain(explain)) => explain.run(line),
+        Ok(Command::Report(report)) => report.run(line),
         Ok(Command::Ir(ir)) => ir.run(line),
         Ok(Command::Profile(profile)) => profile.run(line),
         Ok(Command::Disasm(disasm)) => disasm.run(&line),

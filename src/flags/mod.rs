@@ -21,6 +21,7 @@ pub struct Settings {
     pub ignore_unrecognized: bool,
     pub print_compilation: bool,
     pub print_ir: bool,
+    pub print_decisions: crate::explain::Printing,
     pub print_flags: bool,
     pub print_lock_statistics: bool,
     /// The flags that the user set, each with the text of its value.

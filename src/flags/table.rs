@@ -114,6 +114,12 @@ pub static FLAGS: &[(&str, &[Flag])] = &[
             "Print the final IR of each compiled method (not in HotSpot)"),
         switch("PrintBiasedLockingStatistics", |s| &mut s.print_lock_statistics,
             "Print the counts of `mbvm profile` when the program ends"),
+        switch("PrintEliminateLocks", |s| &mut s.print_decisions.locks,
+            "Print the verdict on each lock as its method is compiled"),
+        switch("PrintEscapeAnalysis", |s| &mut s.print_decisions.allocations,
+            "Print the verdict on each allocation as its method is compiled"),
+        switch("PrintInlining", |s| &mut s.print_decisions.calls,
+            "Print which calls are inlined, and why"),
         switch("PrintFlagsFinal", |s| &mut s.print_flags,
             "Print the value of every flag at start-up"),
         switch("IgnoreUnrecognizedVMOptions", |s| &mut s.ignore_unrecognized,
@@ -167,6 +173,6 @@ pub fn constrain(settings: &mut Settings) -> Result<()> {
     settings.runtime.use_biased_locking &= !settings.runtime.use_heavy_monitors;
     settings.jit.eliminate_nested_locks &= settings.jit.eliminate_locks;
     settings.runtime.profile |= settings.print_lock_statistics;
-    settings.jit.keep_ir |= settings.print_ir;
+    settings.jit.keep_ir |= settings.print_ir || settings.print_decisions.is_on();
     Ok(())
 }

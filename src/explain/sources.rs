@@ -1,0 +1,97 @@
+//! Finds the source text of classes.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use mbvm_vm::Class;
+use mbvm_vm::bytecode::Origin;
+use rustc_hash::FxHashMap;
+
+use crate::command_line::Form;
+
+const LARGEST_SOURCE: u64 = 64 << 20;
+/// Where sources lie, seen from the folder of the classes or from the current one.
+const USUAL_ROOTS: [&str; 5] = ["", "src", "src/main/java", "../src", "../../src/main/java"];
+
+pub struct SourceFile {
+    /// Its path if it was found, or else the name that its classes give it.
+    pub name: String,
+    /// Empty if it was not found.
+    pub lines: Vec<String>,
+    pub is_library: bool,
+}
+
+pub struct Sources {
+    pub files: Vec<SourceFile>,
+    roots: Vec<PathBuf>,
+    /// The file of `mbvm X.java`, which may have any name, and the name that its classes give it.
+    named: Option<(PathBuf, PathBuf)>,
+    index: FxHashMap<PathBuf, usize>,
+}
+
+/// The source file that the command line names.
+pub fn named_file(form: &Form) -> Option<PathBuf> {
+    if let Form::Source(file) = form { Some(file.into()) } else { None }
+}
+
+/// Such as `org/example/Main.java`. A class file chooses the name, so only its last part counts.
+fn declared_path(class: &Class) -> PathBuf {
+    let folder = class.name().rsplit_once('.').map_or("", |(package, _)| package).replace('.', "/");
+    let file = class.source_file().and_then(|file| Path::new(file).file_name());
+    file.map_or_else(|| class.name().into(), |file| Path::new(folder.trim_start_matches('/')).join(file))
+}
+
+impl Sources {
+    pub fn new(mut roots: Vec<PathBuf>, main: Option<(PathBuf, &Class)>) -> Sources {
+        let named = main.map(|(file, class)| (file, declared_path(class)));
+        roots.extend(
+            named.iter().flat_map(|(file, declared)| [file.parent().map(Into::into), root(file, declared)]).flatten(),
+        );
+        Sources { files: Vec::new(), roots, named, index: FxHashMap::default() }
+    }
+
+    /// The index of the class's file.
+    pub fn file_of(&mut self, class: &Class) -> usize {
+        let declared = declared_path(class);
+        let own_text = match &class.def.origin {
+            Origin::Text(text) if class.source_file().is_none_or(|file| text.path.ends_with(file)) => Some(text),
+            _ => None,
+        };
+        let key = own_text.map_or_else(|| declared.clone(), |text| text.path.clone().into());
+        if let Some(&index) = self.index.get(&key) {
+            return index;
+        }
+        let found = own_text.map(|text| (key.clone(), text.text.clone())).or_else(|| self.find(class, &declared));
+        let (path, text) = found.unwrap_or((declared, String::new()));
+        // Java ends a line at a lone CR too.
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let lines = text.lines().map(|line| line.replace('\t', "    ")).collect();
+        self.files.push(SourceFile { name: path.display().to_string(), lines, is_library: class.is_library() });
+        *self.index.entry(key).or_insert(self.files.len() - 1)
+    }
+
+    fn find(&self, class: &Class, declared: &Path) -> Option<(PathBuf, String)> {
+        let holder = match &class.def.origin {
+            Origin::Library => return None,
+            Origin::ClassFile(path) => Path::new(path.split_once("!/").map_or(&**path, |(jar, _)| jar)),
+            Origin::Text(text) => Path::new(&text.path),
+        };
+        // The page of `mbvm report` is made to be handed on, so a class cannot put just any file into it.
+        declared.extension().filter(|end| ["java", "mbc", "kt", "scala", "groovy"].iter().any(|known| end == known))?;
+        let named = self.named.iter().filter(|(_, name)| name == declared).map(|(file, _)| file.clone());
+        let bases = [root(holder, declared), holder.parent().map(Into::into), Some(PathBuf::new())];
+        let usual = bases.into_iter().flatten().flat_map(|base| USUAL_ROOTS.map(|folder| base.join(folder)));
+        let name = declared.file_name()?;
+        let under = self.roots.iter().cloned().chain(usual).flat_map(|root| [root.join(declared), root.join(name)]);
+        named.chain(under).find_map(|path| {
+            fs::metadata(&path).ok().filter(|file| file.is_file() && file.len() <= LARGEST_SOURCE)?;
+            let text = String::from_utf8_lossy(&fs::read(&path).ok()?).into_owned();
+            Some((path.strip_prefix(".").unwrap_or(&path).to_owned(), text))
+        })
+    }
+}
+
+/// The folder where the package starts, for a file that lies as deep in it as `declared`.
+fn root(file: &Path, declared: &Path) -> Option<PathBuf> {
+    file.ancestors().nth(declared.components().count()).map(Into::into)
+}

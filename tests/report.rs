@@ -1,0 +1,76 @@
+//! `mbvm report`, as a file and in headless Chromium.
+
+mod common;
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use assert_cmd::Command;
+use common::{Folder, Run, has_jdk};
+
+const MARKUP: &str = "</script><!--<script><img src=x>";
+
+/// A page about a program that has markup in its file's name, a comment, a string and a class's name for its source.
+fn report() -> (Folder, String) {
+    let program = include_str!("explain/flags.mbc")
+        .replacen("new Cell", &format!("new Cell ; {MARKUP}"), 1)
+        .replacen("    return", &format!("ldc \"{MARKUP}\"\ninvokevirtual String.isEmpty\npop\nreturn"), 1)
+        .replace("class Cell {", "class Cell {\nsource \"<img src=x>.java\"");
+    let folder = Folder::with(&[("<img>.mbc", &program)]);
+    folder.mbvm("report -o page.html -XX:CompileThreshold=100 <img>.mbc").success();
+    let page = std::fs::read_to_string(folder.path().join("page.html")).unwrap();
+    (folder, page)
+}
+
+#[test]
+fn the_page_stands_alone_and_shows_markup_as_text() {
+    let (_, page) = report();
+    assert!(page.contains("new Cell ; &lt;/script&gt;&lt;!--&lt;script&gt;&lt;img src=x&gt;"));
+    assert!(page.contains("<b class=\"elided\">elided</b> lock of synchronized Cell.add"));
+    assert_eq!(page.matches("</script>").count(), 2);
+    for outside in ["<img", "<!--", "<link", "http:", "https:", "url("] {
+        assert!(!page.contains(outside), "the page has {outside}");
+    }
+}
+
+#[test]
+fn choosing_a_line_shows_the_pass_that_removed_its_lock() {
+    if Command::new("chromium").arg("--version").output().is_err() {
+        // `eprintln!` would be captured, and never shown for a test that passes.
+        return writeln!(io::stderr(), "SKIPPED the report's script: there is no chromium on PATH").unwrap();
+    }
+    let (folder, _) = report();
+    let mut browser = Command::new("chromium");
+    // Chromium's sandbox cannot start as root, which is how containers run tests.
+    browser.args(["--headless", "--no-sandbox", "--disable-background-networking", "--user-data-dir=profile"]);
+    browser.args(["--dump-dom", &format!("file://{}/page.html#f1-10", folder.path().display())]);
+    let document = Run::of(browser.current_dir(folder.path()).timeout(Duration::from_secs(120))).success();
+    let panel = document.split_once("<aside").and_then(|(_, rest)| rest.split_once("</aside>")).unwrap().0;
+    for expected in ["before escape", "after escape", "= lock v", "; elided", "&lt;/script&gt;"] {
+        assert!(panel.contains(expected), "no {expected} in {panel}");
+    }
+    assert!(!document.contains("<img"));
+}
+
+#[test]
+fn a_lock_that_was_waited_for_links_to_its_lines() {
+    if !has_jdk("a_lock_that_was_waited_for_links_to_its_lines") {
+        return;
+    }
+    let source = "public class Hot {
+        static final Object LOCK = new Object();
+        public static void main(String[] args) throws Exception {
+            Thread waiter = new Thread(() -> { synchronized (LOCK) { } });
+            synchronized (LOCK) {
+                waiter.start();
+                while (waiter.getState() != Thread.State.BLOCKED) Thread.sleep(1);
+            }
+            waiter.join();
+        }
+    }";
+    let folder = Folder::with(&[("Hot.java", source)]);
+    folder.mbvm("report Hot.java").success();
+    let page = std::fs::read_to_string(folder.path().join("mbvm-report.html")).unwrap();
+    let row = page.lines().find(|row| row.contains("java.lang.Object (Hot.LOCK)")).expect("a row for the lock");
+    assert!(row.contains("<a href=\"#f0-4\">") && row.contains("<a href=\"#f0-5\">"), "{row}");
+}
