@@ -206,7 +206,7 @@ impl Lowering<'_> {
             return;
         }
         let (states, token, object) = (region.states, self.get(hold), self.get(self.func[hold].args[0]));
-        let (done, was_cold) = (self.new_block(), self.cold);
+        let (done, slow, was_cold) = (self.new_block(), self.cold_block(), self.cold);
         if states.biased {
             self.label("biased exit");
             self.cold = true;
@@ -216,7 +216,7 @@ impl Lowering<'_> {
             self.label("inflated exit");
             let (is_monitor, other) = (self.b.ins().band_imm_u(token, mark::INFLATED_TAG as i64), self.cold_block());
             self.leave_unless(is_monitor, other);
-            self.exit_inflated(token);
+            self.exit_inflated(token, slow);
             self.jump(done, &[]);
             self.start(other);
             self.cold = true;
@@ -231,7 +231,8 @@ impl Lowering<'_> {
         }
         self.cold = true;
         self.label("slow exit");
-        self.leave_unless(token, done);
+        self.b.ins().brif(token, slow, &[], done, &[]);
+        self.start(slow);
         self.call_helper(Helper::Exit, &[object, token]);
         self.jump(done, &[]);
         self.cold = was_cold;
@@ -240,7 +241,11 @@ impl Lowering<'_> {
     }
 
     /// No fence lies between the store and the load: a thread that asks for attention makes up for that.
-    fn exit_inflated(&mut self, token: clif::Value) {
+    fn exit_inflated(&mut self, token: clif::Value, slow: clif::Block) {
+        let left = self.b.ins().load(types::I64, TRUSTED, token, from_mark(Monitor::EXITS_LEFT));
+        self.leave_unless(left, slow);
+        let left = self.b.ins().iadd_imm_s(left, -1);
+        self.b.ins().store(TRUSTED, left, token, from_mark(Monitor::EXITS_LEFT));
         let nobody = self.address(0);
         self.b.ins().store(TRUSTED, nobody, token, from_mark(Monitor::OWNER));
         self.b.ins().sequence_point();

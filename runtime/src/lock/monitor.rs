@@ -10,9 +10,11 @@
 //!                  it gets the lock and others are queued, or parks again       '--> it closes the empty queue
 //! ```
 //!
-//! So at most one woken thread is under way, and exits cost nothing extra meanwhile. A thread that sets `WAKE` without
-//! owning the lock races with the exit: each writes one word and then reads the other's. It pays for both fences with
-//! `membarrier`, and then looks at `owner` again.
+//! So at most one woken thread is under way, and exits cost nothing extra meanwhile, except that one in 256 looks
+//! whether that thread is late.
+//!
+//! A thread that sets `WAKE` without owning the lock races with the exit: each writes one word and then reads the
+//! other's. It pays for both fences with `membarrier`, and then looks at `owner` again.
 
 use std::collections::VecDeque;
 use std::mem::offset_of;
@@ -34,6 +36,11 @@ const STARVING: usize = 2;
 const FENCE: usize = 4;
 /// The address of a spinning thread to which the next exit hands the lock.
 const HEIR: usize = !0x3ff;
+/// In `woken`: the owner has handed the lock to the successor.
+const GIVEN: usize = 1;
+/// A successor that has not run after this many nanoseconds is probably waiting for the owner's processor.
+const LATE: u64 = 100_000;
+const EXITS_PER_LOOK: u64 = 256;
 
 /// An inflated lock. Uncontended, it costs one compare-and-swap to enter and a plain store to leave.
 /// It counts no recursion: only the token of the outermost hold releases it.
@@ -46,10 +53,16 @@ pub struct Monitor {
     /// The length of `wait_set`. Both belong to the owner.
     pub(super) waiters: AtomicUsize,
     pub(super) wait_set: Exclusive<VecDeque<&'static Thread>>,
-    /// While profiling, the [`Site`] at which the latest owner took the lock.
-    pub(crate) holder: Word,
+    /// Exits before the owner next looks whether the successor is late.
+    pub(crate) exits_left: std::sync::atomic::AtomicU64,
     // The second is for those who want the lock.
     pub(super) contenders: Contenders,
+    // Locking does not touch the third.
+    /// The object's neutral mark.
+    header: AtomicU64,
+    object: std::sync::atomic::AtomicU64,
+    /// While profiling, the [`Site`] at which the latest owner took the lock.
+    pub(crate) holder: Word,
 }
 
 #[derive(Default)]
@@ -57,16 +70,21 @@ pub struct Monitor {
 pub(super) struct Contenders {
     pub queue: EntryQueue,
     pub tuning: Tuning,
-    /// The object's neutral mark.
-    header: AtomicU64,
-    object: std::sync::atomic::AtomicU64,
+    /// The successor, from its wake-up until it runs, and when it was woken.
+    woken: AtomicUsize,
+    woken_at: std::sync::atomic::AtomicU64,
 }
+
+#[cfg(not(loom))]
+const _: () = assert!(offset_of!(Monitor, contenders) == 64 && size_of::<Contenders>() == 64);
 
 impl Monitor {
     /// The offset of the owning thread's address, or of 0.
     pub const OWNER: i32 = offset_of!(Self, owner) as i32;
     /// The offset of a word that is not 0 while an exit must call [`Thread::finish_exit`].
     pub const ATTENTION: i32 = offset_of!(Self, attention) as i32;
+    /// The offset of a word that the owner counts down at each exit. At 0 it must call [`Thread::exit`] instead.
+    pub const EXITS_LEFT: i32 = offset_of!(Self, exits_left) as i32;
     /// The offset of a word that is 0 while `notify` has nobody to move. Only the owner may read it.
     pub const WAITERS: i32 = offset_of!(Self, waiters) as i32;
     /// The offset of the word in which profiled code that has taken the lock leaves its [`Site`].
@@ -101,27 +119,28 @@ impl Monitor {
     pub(super) fn adopt(&self, config: &Config, object: ObjectRef, header: Mark, owner: Option<&Thread>) {
         self.owner.store(owner.map_or(0, Thread::address), Relaxed);
         self.attention.store(if config.use_membarrier { 0 } else { FENCE }, Relaxed);
-        self.contenders.object.store(object.bits(), Relaxed);
+        self.object.store(object.bits(), Relaxed);
         self.holder.set(Site::UNKNOWN.0);
+        self.exits_left.store(EXITS_PER_LOOK, Relaxed);
         self.contenders.tuning.reset();
         self.set_header(header);
     }
 
     pub(crate) fn object(&self) -> ObjectRef {
-        ObjectRef::at(self.contenders.object.load(Relaxed) as usize)
+        ObjectRef::at(self.object.load(Relaxed) as usize)
     }
 
     pub(super) fn visit_root(&self, visit: &mut dyn FnMut(&mut u64)) {
-        update_root(&self.contenders.object, visit);
+        update_root(&self.object, visit);
     }
 
     pub(crate) fn header(&self) -> Mark {
-        Mark(self.contenders.header.load(Relaxed))
+        Mark(self.header.load(Relaxed))
     }
 
     /// For when no other thread can be hashing the object.
     pub(crate) fn set_header(&self, header: Mark) {
-        self.contenders.header.store(header.0, Relaxed);
+        self.header.store(header.0, Relaxed);
     }
 
     /// The object's hash, which is `fresh` unless another thread is first. It guards no other data, so it is Relaxed.
@@ -132,7 +151,7 @@ impl Monitor {
                 return hash;
             }
             let hash = fresh();
-            if self.contenders.header.compare_exchange(header.0, header.with_hash(hash).0, Relaxed, Relaxed).is_ok() {
+            if self.header.compare_exchange(header.0, header.with_hash(hash).0, Relaxed, Relaxed).is_ok() {
                 return hash;
             }
         }
@@ -157,9 +176,40 @@ impl Monitor {
 
     #[inline]
     pub(super) fn release(&self, me: &Thread) {
-        if self.clear_owner() {
+        let left = self.exits_left.load(Relaxed);
+        self.exits_left.store(left.checked_sub(1).unwrap_or(EXITS_PER_LOOK), Relaxed);
+        if !(left == 0 && self.give_to_late_successor(me)) && self.clear_owner() {
             self.attend(me);
         }
+    }
+
+    /// An owner that never stops would otherwise keep the lock for as long as it kept the successor from running.
+    /// Now it finds the lock taken and parks.
+    #[cold]
+    fn give_to_late_successor(&self, me: &Thread) -> bool {
+        let Contenders { woken, woken_at, .. } = &self.contenders;
+        // Acquire pairs with the Release in `wake_successor`. The signal orders everything else.
+        let successor = woken.load(Acquire);
+        let is_late = successor != 0 && now().saturating_sub(woken_at.load(Relaxed)) >= LATE;
+        let claimed = is_late
+            && (woken.compare_exchange(successor, GIVEN, Relaxed, Relaxed).is_ok()
+                || !safeguard("claim a late successor"));
+        if claimed {
+            me.count(Counter::StarvationHandoffs);
+            self.owner.store(successor, Release);
+            Thread::at(successor).signals.send(INHERIT);
+            me.history.gave_way_at.store(now(), Relaxed);
+        }
+        claimed
+    }
+
+    /// Sleeps until `me` is the successor. It may then be the owner too.
+    pub(super) fn succeed(&self, me: &Thread) -> Duty {
+        me.receive(SUCCEED);
+        if self.contenders.woken.swap(0, Relaxed) == GIVEN {
+            me.receive(INHERIT);
+        }
+        Duty::received()
     }
 
     /// Frees the lock, and says whether someone wants attention.
@@ -219,6 +269,9 @@ impl Monitor {
         if let Some(owner) = owner {
             owner.count(Counter::StarvationHandoffs);
             self.owner.store(successor.address(), Release);
+        } else {
+            self.contenders.woken_at.store(now(), Relaxed);
+            self.contenders.woken.store(successor.address(), Release);
         }
         duty.sent();
         successor.signals.send(SUCCEED);
@@ -252,8 +305,7 @@ impl Monitor {
                 self.attend(me);
             }
         }
-        me.receive(SUCCEED);
-        Duty::received()
+        self.succeed(me)
     }
 
     /// Asks the next exit to hand the lock to `me`, unless there is an heir already. An heir keeps an eye on `owner`,

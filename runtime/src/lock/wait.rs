@@ -9,7 +9,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::Monitor;
-use super::queue::Duty;
 use crate::park::{INTERRUPT, SUCCEED, deadline_after};
 use crate::{Activity, Cause, ObjectRef, Thread};
 
@@ -94,8 +93,7 @@ impl Monitor {
 
         let notified = !me.end_wait();
         if notified {
-            me.receive(SUCCEED);
-            self.acquire(me, Some(Duty::received()));
+            self.acquire(me, Some(self.succeed(me)));
         } else {
             self.acquire(me, None);
             self.with_wait_set(|set| set.iter().position(|&waiter| std::ptr::eq(waiter, me)).map(|at| set.remove(at)));

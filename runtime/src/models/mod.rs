@@ -110,6 +110,23 @@ fn exit_against_starvation() {
     explore(heavy(), 5, outrun);
 }
 
+/// Every exit of the owner's looks for a late successor, and the models' clock makes each one late.
+#[test]
+fn exit_against_a_late_successor() {
+    explore(heavy(), 3, |main| {
+        let object = Object::neutral();
+        main.lock(object);
+        let other = main.spawn(move |me| (0..2).for_each(|_| me.increment(object)));
+        main.unlock();
+        main.lock(object);
+        object.add(1);
+        crate::Monitor::of(object.reference().mark()).unwrap().exits_left.store(0, Relaxed);
+        main.unlock();
+        main.join(other);
+        assert_eq!(object.add(0), 3);
+    });
+}
+
 #[test]
 fn exit_against_a_spinner_giving_up() {
     explore(Config { use_spinning: true, ..heavy() }, 3, outrun);
@@ -244,6 +261,7 @@ fn each_safeguard_is_needed() {
         ("fence on exit", "exit_against_parking_without_membarrier", "deadlock"),
         ("re-arm the wake-up", "exit_against_two_parking", "deadlock"),
         ("accept a late inheritance", "exit_against_a_spinner_giving_up", "deadlock"),
+        ("claim a late successor", "exit_against_a_late_successor", "deadlock"),
         ("one end to a wait", "notify_against_timeout", "deadlock"),
         ("one end to a wait", "notify_against_interrupt", "deadlock"),
         ("hash by compare-and-swap", "hashing_against_locking", "lock is missing"),
