@@ -1,0 +1,65 @@
+//! Compiler bugs that must stay away: those of other VMs, in `Hazards.java`, and our own, in the `.mbc` files.
+
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../common/compiled.rs"]
+mod compiled;
+
+fn is_avoided(class: &str) {
+    compiled::passes("tests/regressions/Hazards.java", class, "-Xmx8m");
+}
+
+#[test]
+fn coarsening_and_nesting_remove_whole_regions() {
+    is_avoided("CoarsenedAndNested");
+}
+
+#[test]
+fn elision_and_coarsening_agree_on_a_region() {
+    is_avoided("ElidedNextToCoarsened");
+}
+
+#[test]
+fn a_lock_from_before_osr_is_released() {
+    is_avoided("LockFromBeforeOsr");
+}
+
+#[test]
+fn locks_keep_their_order_across_osr() {
+    is_avoided("LockOrderAcrossOsr");
+}
+
+#[test]
+fn an_object_that_a_callee_stores_and_returns_escapes() {
+    is_avoided("StoredAndReturned");
+}
+
+#[test]
+fn an_object_escapes_with_its_latest_fields() {
+    is_avoided("FieldsAtTheEscape");
+}
+
+#[test]
+fn elided_locks_are_retaken_outermost_first() {
+    is_avoided("RelockOrder");
+}
+
+#[test]
+fn an_inner_lock_may_escape_before_an_outer_one() {
+    is_avoided("InnerLockEscapesFirst");
+}
+
+#[test]
+fn a_lock_is_retaken_whatever_its_header_holds() {
+    is_avoided("RelockOfUsedHeader");
+}
+
+#[test]
+fn a_full_stack_at_a_side_exit_leaves_no_lock_held() {
+    is_avoided("FullStackAtSideExit");
+}
+
+#[test]
+fn a_copied_object_keeps_its_contents_at_a_side_exit() {
+    is_avoided("CopiedContents");
+}
