@@ -38,7 +38,7 @@ pub fn section(locks: &[HotLock], files: &BTreeMap<&str, usize>) -> String {
     let heading = "<tr><th>Lock</th><th>Blocked</th><th>Waits</th><th>Waiters at</th><th>Holder at</th></tr>";
     let body = match locks.len() {
         0 => "<p>No thread had to wait for a lock.</p>".to_owned(),
-        ..=MOST_LOCKS => format!("<table>{heading}\n{rows}</table>"),
+        1..=MOST_LOCKS => format!("<table>{heading}\n{rows}</table>"),
         count => format!("<table>{heading}\n{rows}</table><p>And {} more.</p>", count - MOST_LOCKS),
     };
     format!("<section id=\"locks\"><h2>Hot locks</h2>{body}</section>\n")
