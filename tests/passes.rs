@@ -1,0 +1,173 @@
+//! What each pass does to the programs in `tests/passes/`, whose format `docs/optimizer.md` describes.
+
+mod common;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use common::{Run, mbvm};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// A program in `tests/passes/`.
+struct Case {
+    name: String,
+    text: String,
+}
+
+impl Case {
+    fn named(name: &str) -> Case {
+        Case { name: name.into(), text: fs::read_to_string(format!("{ROOT}/tests/passes/{name}.mbc")).unwrap() }
+    }
+
+    /// Runs `mbvm ir` with these options, then those of the file's header.
+    fn ir(&self, options: &[&str]) -> Run {
+        let headers = self.text.lines().filter_map(|line| line.strip_prefix("; flags:"));
+        let interprets = options.contains(&"-Xint");
+        let flags = headers.flat_map(str::split_whitespace).filter(|&flag| !(interprets && flag == "-Xcomp"));
+        let file = format!("tests/passes/{}.mbc", self.name);
+        mbvm(&["ir", "-XX:+VerifyIR"].iter().chain(options).copied().chain(flags).chain([&*file]).collect::<Vec<_>>())
+    }
+
+    /// Checks each `; N times: TEXT` against the method below it, so that accepting a snapshot cannot lose a claim.
+    fn check_counts(&self, ir: &str) {
+        let mut counts = Vec::new();
+        for line in self.text.lines().map(str::trim) {
+            if let Some(comment) = line.strip_prefix("; ") {
+                let claim = comment.split_once(" times: ");
+                counts.extend(claim.and_then(|(count, text)| Some((count.parse::<usize>().ok()?, text))));
+            } else if let Some((declaration, _)) = line.split_once('(') {
+                let method = declaration.rsplit(' ').next().unwrap();
+                for (count, text) in counts.drain(..) {
+                    let code = bodies(ir, method).join("\n");
+                    assert_eq!(code.matches(text).count(), count, "{}: `{text}` in {method}:\n{code}", self.name);
+                }
+            }
+        }
+        assert!(counts.is_empty(), "{}: no method follows {counts:?}", self.name);
+    }
+}
+
+/// Source positions would make every edit of a program or of the library change the snapshots.
+fn without_positions(ir: &str) -> String {
+    ir.lines().map(|line| format!("{}\n", line.split(" @ line ").next().unwrap().trim_end())).collect()
+}
+
+/// The text under each heading that names the method.
+fn bodies<'a>(ir: &'a str, method: &str) -> Vec<&'a str> {
+    let names_it = |title: &str| title.split([',', ':']).next().unwrap().ends_with(&format!(".{method}"));
+    let sections = ir.split("\n\n").filter_map(|section| section.split_once('\n'));
+    let bodies: Vec<_> = sections.filter(|(title, _)| names_it(title)).map(|(_, body)| body).collect();
+    assert!(!bodies.is_empty(), "nothing is shown for {method}:\n{ir}");
+    bodies
+}
+
+/// What the program printed, without the launcher's notes.
+fn printed(run: &Run) -> Vec<&str> {
+    run.stderr.lines().filter(|line| !line.starts_with("note: ")).collect()
+}
+
+#[test]
+fn each_program_compiles_to_its_snapshot() {
+    let folder = Path::new(ROOT).join("tests/passes");
+    let mut files: Vec<PathBuf> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "mbc"));
+    files.sort();
+    assert!(!files.is_empty());
+    for file in files {
+        let case = Case::named(file.file_stem().unwrap().to_str().unwrap());
+        let (name, run, interpreted) = (&case.name, case.ir(&[]), case.ir(&["-Xint"]));
+        assert!(run.status == 0 && !run.stdout.is_empty(), "{name}:\n{run}");
+        assert_eq!(run.stdout, case.ir(&[]).stdout, "{name}: two runs differ");
+        assert_eq!(printed(&run), printed(&interpreted), "{name}: the tiers differ");
+        let stressed = case.ir(&["-XX:+DeoptimizeALot"]);
+        assert_eq!(printed(&stressed), printed(&interpreted), "{name}: a side exit changes the result");
+
+        let ir = without_positions(&run.stdout);
+        case.check_counts(&ir);
+        insta::with_settings!({ snapshot_path => "passes/snapshots", prepend_module_to_snapshot => false, omit_expression => true }, {
+            insta::assert_snapshot!(name.as_str(), ir);
+        });
+    }
+}
+
+fn manual() -> (String, String) {
+    let path = format!("{ROOT}/docs/optimizer.md");
+    (fs::read_to_string(&path).unwrap(), path)
+}
+
+#[test]
+fn each_switch_removes_what_the_manual_says() {
+    let switches = [
+        "DoEscapeAnalysis",
+        "EliminateLocks",
+        "EliminateNestedLocks",
+        "EliminateAllocations",
+        "CoarsenLocks",
+        "Inline",
+    ];
+    let case = Case::named("gating");
+    let runs = switches.map(|switch| case.ir(&[&format!("-XX:-{switch}")]).success());
+    let row = |title: &str, method: &str, happens: fn(&str) -> bool| {
+        let cells = runs.each_ref().map(|ir| if happens(bodies(ir, method)[0]) { "yes" } else { "no" });
+        format!("| {title} | {} |\n", cells.join(" | "))
+    };
+    let elides = |ir: &str| ir.contains("; elided") || ir.contains("without its locks");
+    let table = [
+        format!("| Still happens without | `{}` |\n|{}\n", switches.join("` | `"), "---|".repeat(switches.len() + 1)),
+        row("Elision in a local object's synchronized method", "local", elides),
+        row("Elision on a local object that is passed to a call", "passed", elides),
+        row("Coarsening of adjacent blocks", "adjacent", |ir| ir.contains("; coarsened")),
+        row("Removal of a callee's nested lock", "reentered", |ir| ir.contains("; nested")),
+        row("Scalar replacement of a locked object", "local", |ir| !ir.contains("new Box")),
+    ]
+    .concat();
+    assert!(manual().0.contains(&table), "docs/optimizer.md disagrees with the compiler, which gives:\n{table}");
+}
+
+/// The two sides of a unified diff in two columns, without frame states.
+fn side_by_side(diff: &str) -> String {
+    let side = |heading: &str, other: char| {
+        let kept = diff.lines().skip(1).filter(|line| !line.starts_with(other) && !line.contains(" checkpoint"));
+        let lines = kept.map(|line| if line.starts_with("@@") { "  ..." } else { &line[1..] });
+        let lines = lines.map(|line| line.find("threw [").map_or(line, |at| &line[..at + "threw".len()]));
+        [heading].into_iter().chain(lines).map(String::from).collect::<Vec<_>>()
+    };
+    let (before, after) = (side("BEFORE", '+'), side("AFTER", '-'));
+    let width = before.iter().map(String::len).max().unwrap() + 4;
+    let line = |index: usize| {
+        let [left, right] = [&before, &after].map(|side| side.get(index).map_or("", String::as_str));
+        format!("{left:width$}{right}").trim_end().to_owned() + "\n"
+    };
+    (0..before.len().max(after.len())).map(line).collect()
+}
+
+/// `FILE METHOD` is the method's final IR. `FILE METHOD PASS` is the first change that the pass makes to it.
+fn example(request: &str) -> String {
+    match request.split(' ').collect::<Vec<_>>()[..] {
+        [file, method] => format!("{}\n", bodies(&Case::named(file).ir(&[]).success(), method)[0]),
+        [file, method, pass] => {
+            let ir = without_positions(&Case::named(file).ir(&["--diff", "--after", pass]).success());
+            side_by_side(bodies(&ir, method)[0])
+        }
+        _ => panic!("`{request}` is not FILE METHOD [PASS]"),
+    }
+}
+
+#[test]
+fn the_manuals_examples_are_fresh() {
+    const MARKER: &str = "\n<!-- example: ";
+    let (page, path) = manual();
+    let mut parts = page.split(MARKER);
+    let mut fresh = parts.next().unwrap().to_owned();
+    for part in parts {
+        let (request, block) = part.split_once(" -->\n```text\n").expect("a text block follows the marker");
+        let (_, rest) = block.split_once("```").expect("the block ends");
+        fresh += &format!("{MARKER}{request} -->\n```text\n{}```{rest}", example(request));
+    }
+    if env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(path, fresh).unwrap();
+    } else {
+        assert!(page == fresh, "docs/optimizer.md is stale; run `UPDATE_DOCS=1 cargo test --test passes`");
+    }
+}
