@@ -3,11 +3,10 @@
 use std::mem::discriminant;
 use std::ops::Range;
 
+use mbvm_vm::Place;
 use mbvm_vm::bytecode::{
-    Action, Argument, Body, Catch, Constant, Flags, Format, Instruction, Kind, Label, MethodRef, Name, Opcode,
-    Overload, Type,
+    Action, Argument, Body, Catch, Constant, Format, Instruction, Kind, Label, MethodRef, Name, Opcode, Overload, Type,
 };
-use mbvm_vm::{ClassDef, Place};
 
 use crate::mutator::Mutator;
 
@@ -34,13 +33,18 @@ impl Mutator<'_> {
             11 => self.replace_reference(body)?,
             12 | 13 => self.lock(body, statements)?,
             14 => self.repeat(body, statements),
-            15 => self.guard(body, statements),
+            15 => {
+                let class = self.random.one_in(2).then(|| self.class_name());
+                guard(body, statements, class);
+            }
             16 => self.change_handler(body)?,
             _ => {
-                let call = self.library_call(body)?;
-                let (start, end) = (statements.start, statements.start + call.len());
-                insert(body, start, call);
-                self.guard(body, start..end);
+                for _ in 0..self.random.pick(&[1, 12]) {
+                    let call = self.library_call(body)?;
+                    let (start, end) = (statements.start, statements.start + call.len());
+                    insert(body, start, call);
+                    guard(body, start..end, None);
+                }
             }
         }
         Some(())
@@ -130,7 +134,7 @@ impl Mutator<'_> {
         Some(())
     }
 
-    fn local_reference(&mut self, body: &Body) -> Option<Instruction> {
+    pub fn local_reference(&mut self, body: &Body) -> Option<Instruction> {
         self.random.choose(body.instructions.iter().filter(|it| it.opcode == Opcode::Aload)).cloned()
     }
 
@@ -163,13 +167,6 @@ impl Mutator<'_> {
         body.instructions[range.end + 4].argument = Argument::Label(range.start as Label + 2);
     }
 
-    /// Catches what the range throws, and goes on after it.
-    fn guard(&mut self, body: &mut Body, range: Range<usize>) {
-        let class = self.random.one_in(8).then(|| self.class_name());
-        let handler = vec![bare(Opcode::Pop), with(Opcode::Goto, Argument::Label(range.end as Label))];
-        add_handler(body, range, class, handler);
-    }
-
     fn change_handler(&mut self, body: &mut Body) -> Option<()> {
         let (index, label) = (self.random.choose(0..body.catches.len())?, self.label(body)?);
         match self.random.below(6) {
@@ -181,62 +178,6 @@ impl Mutator<'_> {
             _ => drop(body.catches.remove(index)),
         }
         Some(())
-    }
-
-    /// A statement that calls any method of the library, allowed or not, with awkward arguments.
-    fn library_call(&mut self, body: &Body) -> Option<Vec<Instruction>> {
-        let wants_native = self.random.one_in(4);
-        let methods = self.library.iter().flat_map(|class| class.methods.iter().map(move |method| (class, method)));
-        let wanted = methods.filter(|(_, it)| &*it.name != "<clinit>" && it.flags.has(Flags::NATIVE) == wants_native);
-        let (class, method) = self.random.choose(wanted)?;
-        let owner = Type::Class(class.name.clone());
-        let (mut code, opcode, result) = match method.signature.result.as_ref().map(Type::kind) {
-            _ if &*method.name == "<init>" => (allocate(&owner), Opcode::Invokespecial, Some(Kind::Ref)),
-            result if method.flags.has(Flags::STATIC) => (Vec::new(), Opcode::Invokestatic, result),
-            result => (self.value(body, &owner), Opcode::Invokevirtual, result),
-        };
-        code.extend(method.signature.parameters.iter().flat_map(|ty| self.value(body, ty)));
-        code.push(call(opcode, owner, &method.name, Overload::Exact(method.signature.clone())));
-        code.extend(result.map(|kind| bare(if kind.slots() == 1 { Opcode::Pop } else { Opcode::Pop2 })));
-        Some(code)
-    }
-
-    /// Code that pushes some value of a type.
-    fn value(&mut self, body: &Body, ty: &Type) -> Vec<Instruction> {
-        let cast = with(Opcode::Checkcast, Argument::Type(ty.clone()));
-        let constructor = |class: &ClassDef| {
-            let usable = class.methods.iter().filter(|it| &*it.name == "<init>" && it.flags.has(Flags::PUBLIC));
-            let mut signatures = usable.filter(|_| !class.flags.has(Flags::ABSTRACT)).map(|it| it.signature.clone());
-            signatures.find(|it| it.parameters.iter().all(|ty| ty.kind() != Kind::Ref))
-        };
-        match ty {
-            Type::Primitive(_) => vec![with(Opcode::Ldc, self.constant(ty.kind()))],
-            _ if self.random.one_in(8) => vec![bare(Opcode::AconstNull)],
-            Type::Array(component) => {
-                let length = self.random.pick(&[Opcode::Iconst0, Opcode::Iconst1, Opcode::Iconst5]);
-                vec![bare(length), with(Opcode::Newarray, Argument::Type(Type::clone(component)))]
-            }
-            Type::Class(name) => {
-                if &**name == "java.lang.Object" && self.random.one_in(2) {
-                    let subtype = self.reference_type();
-                    return self.value(body, &subtype);
-                }
-                match self.library.iter().find(|class| class.name == *name).and_then(|class| constructor(class)) {
-                    Some(signature) if &**name != "java.lang.String" => {
-                        let mut code = allocate(ty);
-                        code.extend(signature.parameters.iter().flat_map(|ty| self.value(body, ty)));
-                        code.push(call(Opcode::Invokespecial, ty.clone(), "<init>", Overload::Exact(signature)));
-                        code
-                    }
-                    // The verifier takes any object for an interface, so a cast is not always needed.
-                    _ => {
-                        let local = self.local_reference(body).filter(|_| self.random.one_in(4));
-                        let object = local.unwrap_or_else(|| with(Opcode::Ldc, self.constant(Kind::Ref)));
-                        [object].into_iter().chain((!self.random.one_in(4)).then_some(cast)).collect()
-                    }
-                }
-            }
-        }
     }
 }
 
@@ -254,20 +195,12 @@ fn is_like(a: &Argument, b: &Argument) -> bool {
     }
 }
 
-fn with(opcode: Opcode, argument: Argument) -> Instruction {
+pub fn with(opcode: Opcode, argument: Argument) -> Instruction {
     Instruction { opcode, argument, line: 0, place: Place::default() }
 }
 
-fn bare(opcode: Opcode) -> Instruction {
+pub fn bare(opcode: Opcode) -> Instruction {
     with(opcode, opcode.implied_argument())
-}
-
-fn call(opcode: Opcode, owner: Type, name: &str, overload: Overload) -> Instruction {
-    with(opcode, Argument::Method(MethodRef { owner, name: name.into(), overload }))
-}
-
-fn allocate(class: &Type) -> Vec<Instruction> {
-    vec![with(Opcode::New, Argument::Type(class.clone())), bare(Opcode::Dup)]
 }
 
 /// Inserts code, which whatever led to `at` now leads to.
@@ -284,4 +217,10 @@ fn add_handler(body: &mut Body, range: Range<usize>, class: Option<Name>, code: 
     let (start, end, target) = (range.start as Label, range.end as Label, body.instructions.len() as Label);
     body.catches.insert(0, Catch { start, end, target, class, place: Place::default() });
     body.instructions.extend(code);
+}
+
+/// Catches what the range throws, and goes on after it.
+fn guard(body: &mut Body, range: Range<usize>, class: Option<Name>) {
+    let handler = vec![bare(Opcode::Pop), with(Opcode::Goto, Argument::Label(range.end as Label))];
+    add_handler(body, range, class, handler);
 }

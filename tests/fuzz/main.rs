@@ -10,6 +10,7 @@
 //! | `MBVM_FUZZ_BINARY` | The absolute path of another build to run |
 
 mod bodies;
+mod calls;
 #[path = "../common/mod.rs"]
 mod common;
 mod mutator;
