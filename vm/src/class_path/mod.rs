@@ -14,7 +14,8 @@ use crate::diagnostic::Diagnostic;
 use crate::import::{ClassFile, import, split_lambda_name};
 use store::{Store, read_file, unreadable};
 
-/// The library and a program. A class is read when it is first asked for, and then kept.
+/// The library and a program. A class is read when it is first asked for, and the answer is kept, whatever it is:
+/// compiled code relies on knowing every class, so a file that turns up later must not add one.
 #[derive(Debug, Default)]
 pub struct ClassPath {
     /// The classes of `.mbc` and `.class` files that were added by name.
@@ -23,8 +24,10 @@ pub struct ClassPath {
     stores: Vec<(Store, bool)>,
     /// The real path of each jar, as manifests can name each other.
     jars: FxHashSet<PathBuf>,
-    found: Mutex<FxHashMap<Name, Found>>,
+    found: Mutex<FxHashMap<Name, Answer>>,
 }
+
+type Answer = Result<Option<Found>, Diagnostic>;
 
 #[derive(Clone, Debug)]
 struct Found {
@@ -47,6 +50,7 @@ impl ClassPath {
 
     /// Adds a folder, a `.mbc` file, a `.class` file with the classes beside it, or else a jar and those it names.
     pub fn add(&mut self, path: &Path) -> Result<Added, Diagnostic> {
+        self.forget_misses();
         let has_extension = |wanted| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
         let read = || read_file(path).map_err(|error| unreadable(path, &error));
         if path.is_dir() {
@@ -63,7 +67,12 @@ impl ClassPath {
 
     /// Adds the classes in some `.mbc` text. `path` is for messages and stack traces.
     pub fn add_text(&mut self, path: &str, text: &str) -> Result<Added, Diagnostic> {
+        self.forget_misses();
         self.add_mbc(path, text.as_bytes())
+    }
+
+    fn forget_misses(&mut self) {
+        self.found().retain(|_, answer| matches!(answer, Ok(Some(_))));
     }
 
     fn add_mbc(&mut self, path: &str, bytes: &[u8]) -> Result<Added, Diagnostic> {
@@ -113,34 +122,41 @@ impl ClassPath {
         if self.found().contains_key(&name) {
             return Err(class.error(class.place, format!("class `{name}` is declared twice")));
         }
-        self.keep(class, file);
+        self.found().insert(name.clone(), Ok(Some(Found { class: Arc::new(class), file })));
         self.given.push(name);
         Ok(())
     }
 
-    fn found(&self) -> MutexGuard<'_, FxHashMap<Name, Found>> {
+    fn found(&self) -> MutexGuard<'_, FxHashMap<Name, Answer>> {
         self.found.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// If two threads read a class at once, both get the first to be kept.
-    fn keep(&self, class: ClassDef, file: Option<Arc<ClassFile>>) -> Found {
-        self.found().entry(class.name.clone()).or_insert(Found { class: Arc::new(class), file }).clone()
     }
 
     /// The class with a name such as `java.util.Map$Entry`, or `None` if there is none.
     pub fn find(&self, name: &str) -> Result<Option<Arc<ClassDef>>, Diagnostic> {
-        if let Some(found) = self.find_stored(name)? {
-            return Ok(Some(found.class));
-        }
-        let Some((outer, index)) = split_lambda_name(name) else { return Ok(None) };
-        let Some(file) = self.find_stored(outer)?.and_then(|outer| outer.file) else { return Ok(None) };
-        Ok(file.lambda(index)?.map(|class| self.keep(class, None).class))
+        Ok(self.answer(name)?.map(|found| found.class))
     }
 
-    fn find_stored(&self, name: &str) -> Result<Option<Found>, Diagnostic> {
-        if let Some(found) = self.found().get(name) {
-            return Ok(Some(found.clone()));
+    /// If two threads read a class at once, both get the first answer to be kept.
+    fn answer(&self, name: &str) -> Answer {
+        if let Some(answer) = self.found().get(name) {
+            return answer.clone();
         }
+        let answer = match self.read_stored(name) {
+            Ok(None) => self.make_lambda(name),
+            stored => stored,
+        };
+        self.found().entry(name.into()).or_insert(answer).clone()
+    }
+
+    fn make_lambda(&self, name: &str) -> Answer {
+        let Some((outer, index)) = split_lambda_name(name).filter(|(outer, _)| is_class_name(outer)) else {
+            return Ok(None);
+        };
+        let Some(file) = self.answer(outer)?.and_then(|outer| outer.file) else { return Ok(None) };
+        Ok(file.lambda(index)?.map(|class| Found { class: Arc::new(class), file: None }))
+    }
+
+    fn read_stored(&self, name: &str) -> Answer {
         if !is_class_name(name) {
             return Ok(None);
         }
@@ -155,7 +171,7 @@ impl ClassPath {
             let error = class.error(class.place, format!("the file holds class `{}`, not `{name}`", class.name));
             return Err(error.help("the class path must name the folder that the package's folders are in"));
         }
-        Ok(Some(self.keep(class, Some(file))))
+        Ok(Some(Found { class: Arc::new(class), file: Some(file) }))
     }
 
     fn read_from_stores(&self, name: &str) -> Result<Option<(PathBuf, Vec<u8>)>, Diagnostic> {

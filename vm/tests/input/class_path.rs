@@ -105,3 +105,12 @@ fn a_missing_file_and_a_truncated_jar_are_named() {
         assert!(error.contains(file) && error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_class_that_was_missing_stays_missing_when_its_file_turns_up() {
+    let (folder, mut path) = (tempfile::tempdir().unwrap(), ClassPath::new());
+    path.add(folder.path()).unwrap();
+    assert_eq!(path.find("Legacy"), Ok(None));
+    std::fs::write(folder.path().join("Legacy.class"), fixture_bytes("Legacy")).unwrap();
+    assert_eq!(path.find("Legacy"), Ok(None));
+}
