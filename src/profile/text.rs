@@ -98,6 +98,7 @@ fn shared(it: &FalseSharing) -> String {
         _ if it.fields.iter().all(|name| name.ends_with(']')) && it.objects == 1 => {
             (String::new(), "Keep the elements 64 bytes apart")
         }
+        0 => (String::new(), "Move these static fields into objects of their own, and pad those"),
         1 => (String::new(), "Put 64 bytes between them; @Contended does, under -XX:-RestrictContended"),
         count => (format!(", in {count} neighbouring objects"), "Pad each object to 64 bytes more than it uses"),
     };

@@ -16,6 +16,9 @@ public class Sharing {
     static final int[] SLOTS = new int[4];
     static final AtomicLongArray ATOMICS = new AtomicLongArray(2);
 
+    // Wherever the lines end, the middle one shares a line with another.
+    static volatile long s0, s1, s2;
+
     static void write(char what, boolean isFirst) {
         if (what == 'f' && isFirst) PAIR.a++;
         else if (what == 'f') PAIR.b++;
@@ -23,6 +26,8 @@ public class Sharing {
         else if (what == 'p') PADDED.b++;
         else if (what == 'e') SLOTS[isFirst ? 1 : 3] += (int) PAIR.a + 1;
         else if (what == 'a') ATOMICS.incrementAndGet(isFirst ? 0 : 1);
+        else if (what == 's' && isFirst) s0 = s2++;
+        else if (what == 's') s1++;
         else PAIR.a = PAIR.b++;
     }
 

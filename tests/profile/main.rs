@@ -159,6 +159,9 @@ fn false_sharing_is_found_and_padding_cures_it() {
             let found: Value = entries(&json["false_sharing"]).map(|line| line["fields"].clone()).collect();
             assert_eq!(&found, expected, "{tier} {case}");
         }
+        let statics = &profile(classes, &format!("--false-sharing {tier} Sharing statics")).json["false_sharing"][0];
+        assert!(entries(&statics["fields"]).any(|field| field == "Sharing.s1"), "{statics}");
+        assert_eq!(statics["objects"], 0);
     }
     assert_eq!(profile(classes, "Sharing fields").json.get("false_sharing"), None);
 }
@@ -166,6 +169,19 @@ fn false_sharing_is_found_and_padding_cures_it() {
 fn trace(classes: &str, line: &str) -> (Run, Value) {
     let Profiled { run, folder, .. } = profile(classes, &format!("--trace t.json {} {line}", TIERS[1]));
     (run, serde_json::from_slice(&fs::read(folder.path().join("t.json")).unwrap()).unwrap())
+}
+
+/// Perfetto discards a slice that overlaps another on its track only in part.
+fn assert_slices_nest<'a>(slices: impl Iterator<Item = &'a Value>) {
+    let nanos = |micros: &Value| (micros.as_f64().unwrap() * 1e3).round() as i64;
+    let mut slices: Vec<_> = slices.map(|it| (it["tid"].as_u64(), nanos(&it["ts"]), -nanos(&it["dur"]))).collect();
+    slices.sort();
+    let mut open = Vec::new();
+    for (track, start, minus_length) in slices {
+        open.retain(|&(other, end)| other == track && end > start);
+        assert!(open.iter().all(|&(_, end)| start - minus_length <= end), "on {track:?} at {start}");
+        open.push((track, start - minus_length));
+    }
 }
 
 #[test]
@@ -183,6 +199,7 @@ fn a_trace_has_each_kind_of_event() {
     for (category, name) in expected {
         assert!(events().any(|it| it["cat"] == category && it["name"].as_str().unwrap().starts_with(name)), "{name}");
     }
+    assert_slices_nest(events().filter(|it| it["ph"] == "X"));
     let names_once = |it: &&Value| it["args"]["name"].as_str().is_some_and(|name| name.starts_with("Ranking$Once"));
     let track = &events().find(names_once).unwrap()["tid"];
     let mut states: Vec<_> = events().filter(|it| it["cat"] == "state" && &it["tid"] == track).collect();

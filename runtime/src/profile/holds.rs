@@ -78,8 +78,8 @@ impl Thread {
         if !self.probe.is_on {
             return wait();
         }
-        let (holder, start) = (monitor.holder.get(), now());
         self.split_holds(|hold| hold.address == monitor.object().address());
+        let (holder, start) = (monitor.holder.get(), now());
         let result = wait();
         let (object, end) = (monitor.object(), now());
         monitor.holder.set(holder);

@@ -43,7 +43,7 @@ impl Location {
 pub struct SharedLine {
     /// In the order of their addresses.
     pub locations: Vec<Location>,
-    /// How many objects they are in.
+    /// How many objects they are in; none, if they are outside the heap.
     pub objects: usize,
     /// The most threads that wrote them in one round.
     pub threads: usize,
@@ -134,7 +134,7 @@ impl Sharing {
             (BTreeMap::new(), BTreeSet::new(), BTreeSet::new(), 0);
         for ((address, thread), samples) in writers {
             locations.insert(address, samples.location);
-            objects.insert(address - samples.location.offset);
+            objects.extend(samples.location.shape.map(|_| address - samples.location.offset));
             threads.insert(thread);
             writes += samples.count * MEAN_GAP;
         }
