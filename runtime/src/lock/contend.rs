@@ -86,7 +86,7 @@ impl Monitor {
 
     /// Takes the lock for a thread that keeps the monitor from deflating. A woken thread comes with the `duty`.
     pub(super) fn acquire(&self, me: &Thread, mut duty: Option<Duty>) {
-        let arrived = now();
+        let arrived = me.arrival_time();
         let gave_way_at = me.history.gave_way_at.load(Relaxed);
         let hog = duty.is_none() && gave_way_at != 0 && arrived.saturating_sub(gave_way_at) < HOG_GAP;
         let mut woken = duty.is_some();

@@ -57,6 +57,12 @@ impl Thread {
         }
     }
 
+    /// When the thread came to the monitor that it is about to contend for. A timed enter has read the clock already,
+    /// and a second reading would make the thread seem slower to come back than it is without the profiler.
+    pub(crate) fn arrival_time(&self) -> u64 {
+        if self.probe.wait.object.get() != 0 { self.probe.wait.since.get() } else { now() }
+    }
+
     pub(super) fn cut_wait_short(&self) {
         if let (Activity::Entering, Some(monitor)) = (self.activity(), self.monitor()) {
             self.record_wait(monitor.object(), false);
