@@ -7,6 +7,7 @@
 //! To run programs from Rust, use `mbvm_vm` and `mbvm_jit` directly.
 
 mod asm;
+mod bench;
 mod command_line;
 mod commands;
 mod dump;

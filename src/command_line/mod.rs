@@ -7,6 +7,7 @@ use std::env;
 
 pub use options::OPTIONS;
 use words::Words;
+pub use words::split as split_words;
 
 use crate::error::{Error, Result};
 use crate::flags::Settings;
@@ -48,6 +49,8 @@ pub struct CommandLine {
     pub show_version: bool,
     /// The options that belong to the command, such as `--diff`, for it to parse.
     pub command_options: Vec<String>,
+    /// The options that set up the VM, as written, for a command that starts others like it.
+    pub vm_options: Vec<String>,
     /// `-Xcomp`, which a later `-Xint` or `-Xmixed` takes back.
     compile_first: bool,
 }
@@ -83,6 +86,11 @@ impl CommandLine {
         }
         line.arguments = words.rest();
         line.apply(&options)?;
+        for (word, operand) in options {
+            if !matches!(word.split('=').next(), Some("-jar" | "-cp" | "-classpath" | "--class-path")) {
+                line.vm_options.extend(std::iter::once(word).chain(operand));
+            }
+        }
         Ok(line)
     }
 

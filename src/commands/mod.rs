@@ -5,6 +5,7 @@
 mod check;
 mod disasm;
 pub mod ir;
+mod layout;
 mod profile;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -24,6 +25,10 @@ enum Command {
     Ir(ir::Ir),
     /// Run the program, then print exact lock counts and the locks that threads waited for
     Profile(profile::Profile),
+    /// Time the program's benchmark methods, or its main, under each combination of flags
+    Bench(crate::bench::Bench),
+    /// Print the fields, padding and cache lines of the classes named after the program, or of all of its own
+    Layout(layout::Layout),
     /// Print the program's classes as .mbc text, which runs with the same result
     Disasm(disasm::Disasm),
     /// Verify the program without running it, and list what it uses that is missing
@@ -52,6 +57,8 @@ pub fn run(mut words: Vec<String>) -> Result<i32> {
         Ok(Command::Report(report)) => report.run(line),
         Ok(Command::Ir(ir)) => ir.run(line),
         Ok(Command::Profile(profile)) => profile.run(line),
+        Ok(Command::Bench(bench)) => bench.run(&line),
+        Ok(Command::Layout(layout)) => layout.run(&line),
         Ok(Command::Disasm(disasm)) => disasm.run(&line),
         Ok(Command::Check(check)) => check.run(&line),
         Err(message) => {

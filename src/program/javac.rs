@@ -13,6 +13,9 @@ use tempfile::TempDir;
 use crate::error::{Error, Result};
 use crate::output::Stream;
 
+/// Where the class files are, within the folder that [`compile`] returns.
+pub const CLASSES: &str = "classes";
+
 const LARGEST_SOURCE: u64 = 64 << 20;
 
 /// The packages that `@Contended` has lived in. No JDK shows both to a program, so javac gets a declaration of each.
@@ -33,6 +36,7 @@ pub fn compile(file: &Path, libraries: &[PathBuf], class_path: &mut ClassPath) -
     let folder = tempfile::Builder::new().prefix("mbvm").tempdir().map_err(failed)?;
     let job = Job { folder: folder.path(), original: file, text: text.trim_start_matches('\u{feff}'), libraries };
     job.declare_contended().map_err(failed)?;
+    ClassPath::export_library("org.openjdk.jol", &job.declarations()).map_err(failed)?;
 
     let mut name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let (mut succeeded, mut messages) = job.run(&name)?;
@@ -59,6 +63,12 @@ pub fn compile(file: &Path, libraries: &[PathBuf], class_path: &mut ClassPath) -
     Ok((folder, mains.into_iter().min().map(|(_, name)| name)))
 }
 
+/// A program of the JDK in `JAVA_HOME`, or else its name, to be found on `PATH`.
+pub fn jdk_tool(name: &str) -> PathBuf {
+    let in_home = env::var_os("JAVA_HOME").map(|home| Path::new(&home).join("bin").join(name));
+    in_home.filter(|tool| tool.is_file()).unwrap_or_else(|| name.into())
+}
+
 fn read(file: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
     if fs::File::open(file)?.take(LARGEST_SOURCE + 1).read_to_end(&mut bytes)? as u64 > LARGEST_SOURCE {
@@ -82,7 +92,7 @@ struct Job<'a> {
 
 impl Job<'_> {
     fn classes(&self) -> PathBuf {
-        self.folder.join("classes")
+        self.folder.join(CLASSES)
     }
 
     fn declarations(&self) -> PathBuf {
@@ -121,8 +131,7 @@ impl Job<'_> {
     }
 
     fn javac(&self, source: &Path, options: &[&str]) -> Result<Output> {
-        let in_home = env::var_os("JAVA_HOME").map(|home| Path::new(&home).join("bin/javac"));
-        let javac = in_home.filter(|javac| javac.is_file()).unwrap_or_else(|| "javac".into());
+        let javac = jdk_tool("javac");
         let joined = |paths: &[PathBuf]| {
             paths.iter().map(|path| path.as_os_str()).collect::<Vec<_>>().join(&OsString::from(":"))
         };
@@ -133,7 +142,7 @@ impl Job<'_> {
             .args(["-g", "-proc:none", "-nowarn", "-XDsuppressNotes", "-encoding", "UTF-8", "-Xprefer:source"])
             .args(options)
             .args(["-d".into(), self.classes()])
-            .args(["-cp".into(), joined(&[&[self.classes()], self.libraries].concat())])
+            .args(["-cp".into(), joined(&[&[self.classes(), self.declarations()], self.libraries].concat())])
             .args(["-sourcepath".into(), joined(&[self.declarations(), self.source_root()])])
             .arg(source)
             .output()

@@ -9,6 +9,8 @@ use mbvm_vm::bytecode::Name;
 use mbvm_vm::{ClassPath, LaunchError};
 use tempfile::TempDir;
 
+pub use javac::jdk_tool;
+
 use crate::command_line::{CommandLine, Form};
 use crate::error::{Error, Result};
 
@@ -16,6 +18,8 @@ pub struct Program {
     pub class_path: ClassPath,
     /// `None` for classes that can be read but not run.
     pub main_class: Option<Name>,
+    /// The class path that gives another process the same classes, less any `.mbc` files named as the program.
+    pub entries: Vec<PathBuf>,
     /// Whether the class path has only the files that were named. Its other entries may hold many programs.
     is_whole: bool,
     /// What javac wrote. It is all in memory already, so only [`Program::classes`] needs the files.
@@ -58,7 +62,15 @@ impl Program {
             class_path.add(entry)?;
         }
         let is_whole = entries.is_empty();
-        Ok(Program { class_path, main_class, is_whole, _compiled: compiled })
+        let own = match (&line.form, &main_class) {
+            (Some(Form::Jar(file)), _) => Some(PathBuf::from(file)),
+            (Some(Form::ClassFile(file)), Some(class)) => std::path::absolute(file)
+                .ok()
+                .and_then(|file| Some(file.ancestors().nth(class.split('.').count())?.to_owned())),
+            _ => compiled.as_ref().map(|folder| folder.path().join(javac::CLASSES)),
+        };
+        entries.splice(..0, own);
+        Ok(Program { class_path, main_class, entries, is_whole, _compiled: compiled })
     }
 
     /// The program's own classes, the main class first: all of its files, or else what the main class leads to.

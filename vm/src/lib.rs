@@ -7,6 +7,7 @@ mod diagnostic;
 mod exec;
 mod import;
 mod link;
+mod object_layout;
 mod text;
 mod verify;
 
@@ -19,5 +20,6 @@ pub use exec::{
     Profile, Scope, ScopeLock, StartError, ThreadIdentity, Thrown, Vm,
 };
 pub use link::{Class, Classes, ContendedOptions, Field, LinkError, LinkErrorKind, Literal, LiteralValue, Method};
+pub use object_layout::ObjectLayout;
 pub use text::{parse_classes, print_class};
 pub use verify::Findings;

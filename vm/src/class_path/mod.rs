@@ -210,6 +210,21 @@ impl ClassPath {
         ClassPath::new().reach(roots, true)
     }
 
+    /// Writes the library's class files in a package and below it to a folder, for a JDK to use.
+    /// They are marked as Java 8's, so that any JDK reads them.
+    pub fn export_library(package: &str, folder: &Path) -> std::io::Result<()> {
+        const MAJOR_VERSION: usize = 7;
+        const JAVA_8: u8 = 52;
+        for name in library::names().filter(|name| name.starts_with(package)) {
+            let file = folder.join(name.replace('.', "/")).with_extension("class");
+            let mut bytes = library::find(&name).unwrap_or_default().to_vec();
+            bytes[MAJOR_VERSION] = JAVA_8;
+            std::fs::create_dir_all(file.parent().unwrap_or(folder))?;
+            std::fs::write(file, bytes)?;
+        }
+        Ok(())
+    }
+
     /// The roots and what they refer to, on one side of the line between library and program.
     fn reach(&self, mut pending: Vec<Name>, in_library: bool) -> Vec<Name> {
         let (mut seen, mut reached, mut next) = (FxHashSet::default(), Vec::new(), 0);

@@ -213,7 +213,7 @@ fn cast_message(class: &'static Class, target: &'static Class) -> String {
 
 impl Class {
     /// Its name as `Class.getName` has it: `[I` for `int[]`.
-    pub(super) fn binary_name(&self) -> String {
+    pub(crate) fn binary_name(&self) -> String {
         match (self.element(), self.component()) {
             (None, _) => self.name().to_owned(),
             (_, Some(component)) if component.element().is_some() => format!("[{}", component.binary_name()),

@@ -6,9 +6,9 @@ use mbvm_runtime::{Collection, ThreadState};
 
 use super::Intrinsic::*;
 use super::{Native, full, memory, pure, system};
-use crate::Class;
 use crate::Kind::{Double, Float, Int, Long, Ref};
 use crate::exec::heap::bits_of;
+use crate::{Class, ObjectLayout};
 
 /// A row for a function of one or two doubles.
 macro_rules! math {
@@ -85,6 +85,9 @@ pub(super) static NATIVES: &[Native] = &[
     full("Vm.getVolatileInt", memory::get_volatile).inlined(GetVolatile).keeping_nothing(),
     full("Vm.getVolatileLong", memory::get_volatile).inlined(GetVolatile).keeping_nothing(),
     full("Vm.getVolatileObject", memory::get_volatile).inlined(GetVolatile).keeping_nothing(),
+
+    full("ClassLayout.size0", |call| Ok(ObjectLayout::size(call.class(0)?, call.nullable(1)) as u64)),
+    full("ClassLayout.table0", |call| call.string(Some(&ObjectLayout::new(call.class(0)?, call.nullable(1)).table(None)))),
 
     full("Vm.backtrace", |call| Ok(call.thread.or_out_of_memory(call.thread.backtrace())?.bits())),
     full("Vm.methodOwner", |call| call.mirror(Some(system::method(call).owner))),

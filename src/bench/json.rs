@@ -1,0 +1,32 @@
+//! The results as JSON. `docs/bench.md` describes the fields.
+
+use serde_json::json;
+
+use super::case::{Case, Failure};
+
+pub fn text(program: &str, cases: &[Case]) -> String {
+    let results = cases.iter().map(|case| {
+        let (time, comparison, counts) = (case.time(), case.comparison(cases), case.counted());
+        let counting = case.counts.as_ref().and_then(|counts| counts.as_ref().err());
+        json!({
+            "benchmark": case.benchmark.name,
+            "variant": case.variant.label(),
+            "options": case.variant.options,
+            "threads": case.threads,
+            "vm": case.machine.name(),
+            "status": case.failure.as_ref().map_or("ok", Failure::word),
+            "error": case.failure.as_ref().or(counting).map(Failure::reason),
+            "samples_ns": case.samples,
+            "median_ns": time.map(|time| time.median),
+            "interval_ns": time.map(|time| [time.low, time.high]),
+            "confidence": time.map(|time| time.confidence()),
+            "baseline": case.baseline,
+            "ratio": comparison.as_ref().map(|comparison| comparison.ratio),
+            "within_noise": comparison.map(|comparison| comparison.is_within_noise),
+            "least_share": case.least_share(),
+            "enters": counts.map(|counts| counts.enters),
+            "atomics": counts.map(|counts| counts.atomics),
+        })
+    });
+    format!("{:#}\n", json!({ "program": program, "results": results.collect::<Vec<_>>() }))
+}

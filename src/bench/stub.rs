@@ -1,0 +1,82 @@
+//! The subclass of `mbvm.bench.Driver` that calls one benchmark method: as `.mbc` for mbvm, which may have no JDK
+//! beside it, and as Java for HotSpot. It is in the method's package, so the method need not be public.
+
+use mbvm_vm::bytecode::{ClassDef, MethodDef, Type};
+use mbvm_vm::{ClassPath, Kind};
+
+pub const DRIVER_PACKAGE: &str = "mbvm.bench";
+
+pub struct Stub {
+    pub class: String,
+    pub text: String,
+    pub java: String,
+}
+
+impl Stub {
+    /// `number` tells the stubs of one program apart.
+    pub fn new(number: usize, owner: &ClassDef, method: &MethodDef, class_path: &ClassPath) -> Stub {
+        let simple = format!("MbvmBench{number}");
+        let package = owner.package();
+        let class = if package.is_empty() { simple.clone() } else { format!("{package}.{simple}") };
+        let takes_thread = !method.signature.parameters.is_empty();
+        let result = method.signature.result.as_ref();
+
+        let (load, parameters) = if takes_thread { ("iload thread\n", "int") } else { ("", "") };
+        let call = format!("{load}invokestatic {}.{}({parameters})", quoted(&owner.name), quoted(&method.name));
+        let body = match result.map(Type::kind) {
+            None => format!("{call}\nlconst_0"),
+            Some(Kind::Int) => format!("{call}\ni2l"),
+            Some(Kind::Long) => call,
+            Some(Kind::Float) => format!("{call}\ninvokestatic java.lang.Float.floatToRawIntBits\ni2l"),
+            Some(Kind::Double) => format!("{call}\ninvokestatic java.lang.Double.doubleToRawLongBits"),
+            Some(Kind::Ref) => format!("aload sink\niconst_0\n{call}\naastore\nlconst_0"),
+        };
+        let name = quoted(&class);
+        let new = format!("new {name}\ndup\ninvokespecial <init>()");
+        let text = format!(
+            "final class {name} extends {DRIVER_PACKAGE}.Driver {{
+             protected method long operation(int thread, java.lang.Object[] sink) {{\n{body}\nlreturn\n}}
+             protected method {DRIVER_PACKAGE}.Driver another() {{\n{new}\nareturn\n}}
+             static method void main(java.lang.String[] args) {{\n{new}\naload args\ninvokevirtual drive\nreturn\n}}
+             }}\n"
+        );
+
+        let argument = if takes_thread { "thread" } else { "" };
+        let call = format!("{}.{}({argument})", source_name(owner, class_path), method.name);
+        let body = match result.map(Type::kind) {
+            None => format!("{call}; return 0;"),
+            _ if result == Some(&Type::BOOLEAN) => format!("return {call} ? 1 : 0;"),
+            Some(Kind::Int | Kind::Long) => format!("return {call};"),
+            Some(Kind::Float) => format!("return java.lang.Float.floatToRawIntBits({call});"),
+            Some(Kind::Double) => format!("return java.lang.Double.doubleToRawLongBits({call});"),
+            Some(Kind::Ref) => format!("sink[0] = {call}; return 0;"),
+        };
+        let header = if package.is_empty() { String::new() } else { format!("package {package};") };
+        let java = format!(
+            "{header} final class {simple} extends {DRIVER_PACKAGE}.Driver {{
+             protected long operation(int thread, java.lang.Object[] sink) throws java.lang.Throwable {{ {body} }}
+             protected {DRIVER_PACKAGE}.Driver another() {{ return new {simple}(); }}
+             public static void main(java.lang.String[] args) throws java.lang.Throwable {{ new {simple}().drive(args); }}
+             }}\n"
+        );
+        Stub { class, text, java }
+    }
+}
+
+/// A name that `.mbc` takes exactly as it is.
+fn quoted(name: &str) -> String {
+    let escaped = name.chars().map(|letter| match letter {
+        '`' | '\\' | '\0'..' ' => format!("\\u{:04x}", u32::from(letter)),
+        _ => letter.to_string(),
+    });
+    format!("`{}`", escaped.collect::<String>())
+}
+
+/// `Outer.Inner` for `Outer$Inner`.
+fn source_name(class: &ClassDef, class_path: &ClassPath) -> String {
+    let nested = class.inner_name.as_deref().and_then(|inner| {
+        let outer = class_path.find(class.name.strip_suffix(inner)?.strip_suffix('$')?).ok()??;
+        Some(format!("{}.{inner}", source_name(&outer, class_path)))
+    });
+    nested.unwrap_or_else(|| class.name.to_string())
+}

@@ -1,0 +1,88 @@
+//! The results as a table, which is also valid Markdown.
+
+use super::case::{Case, Machine};
+use super::printable;
+use super::statistics::{self, FEWEST_RUNS_TO_COMPARE, count, duration, rounded};
+
+/// The columns before the first time are text, and so stand to the left.
+const TEXT_COLUMNS: [&str; 2] = ["Benchmark", "Variant"];
+
+pub fn text(cases: &[Case], runs: usize) -> String {
+    let is_threaded = cases.iter().any(|case| case.threads > 1);
+    let is_whole = cases.iter().any(|case| case.benchmark.stub.is_none());
+    let rows: Vec<_> = (0..cases.len()).filter(|&index| cases[index].machine == Machine::Mbvm).collect();
+    let mut columns: Vec<Vec<String>> = Vec::new();
+    let mut column = |heading: &str, cell: &dyn Fn(usize, &Case) -> Option<String>| {
+        let cells = rows.iter().map(|&index| printable(&cell(index, &cases[index]).unwrap_or_default()));
+        let cells: Vec<_> = cells.map(|cell| cell.replace('|', "\\|")).collect();
+        if cells.iter().any(|cell| !cell.is_empty()) {
+            columns.push([vec![heading.to_owned()], cells].concat());
+        }
+    };
+    let threaded = |case: &Case| case.time().filter(|_| is_threaded);
+    let hotspot = |index: usize| cases.get(index + 1).filter(|next| next.machine == Machine::HotSpot);
+    let is_baseline = |index| rows.iter().any(|&other| cases[other].baseline == Some(index));
+
+    column(TEXT_COLUMNS[0], &|_, case| Some(case.benchmark.name.clone()));
+    column(TEXT_COLUMNS[1], &|_, case| Some(case.variant.label()));
+    column("Threads", &|_, case| is_threaded.then(|| case.threads.to_string()));
+    column(if is_whole { "Time" } else { "Time/op" }, &|_, case| time(case));
+    column("Relative", &|index, case| if is_baseline(index) { Some("baseline".into()) } else { relative(case, cases) });
+    column("Latency", &|_, case| Some(duration(threaded(case)?.median * f64::from(case.threads))));
+    column("Least share", &|_, case| threaded(case).and(case.least_share()).map(|share| format!("{share:.2}")));
+    column("Enters", &|_, case| Some(count(case.counted()?.enters)));
+    column("Atomics", &|_, case| Some(count(case.counted()?.atomics)));
+    column("HotSpot", &|index, _| time(hotspot(index)?));
+    column("HotSpot/mbvm", &|index, _| relative(hotspot(index)?, cases));
+    grid(&columns) + "\n" + &notes(cases, runs)
+}
+
+fn time(case: &Case) -> Option<String> {
+    let Some(time) = case.time() else { return Some(case.failure.as_ref()?.word().to_owned()) };
+    let (_, size) = statistics::unit(time.median);
+    Some(format!("{} ({} to {})", duration(time.median), rounded(time.low / size), rounded(time.high / size)))
+}
+
+fn relative(case: &Case, cases: &[Case]) -> Option<String> {
+    let comparison = case.comparison(cases)?;
+    Some(format!("{}{}x", if comparison.is_within_noise { "≈ " } else { "" }, rounded(comparison.ratio)))
+}
+
+fn grid(columns: &[Vec<String>]) -> String {
+    let mut lines = vec![String::from("|"); columns.first().map_or(0, Vec::len) + 1];
+    for cells in columns {
+        let width = cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
+        let is_text = TEXT_COLUMNS.contains(&&*cells[0]);
+        let mut cells: Vec<_> = cells
+            .iter()
+            .map(|it| if is_text { format!(" {it:<width$} |") } else { format!(" {it:>width$} |") })
+            .collect();
+        cells.insert(1, format!("{}{}|", "-".repeat(width + 1), if is_text { '-' } else { ':' }));
+        lines.iter_mut().zip(cells).for_each(|(line, cell)| *line += &cell);
+    }
+    lines.join("\n") + "\n"
+}
+
+fn notes(cases: &[Case], runs: usize) -> String {
+    let mut text = match runs {
+        1 => "Each time is from one run.\n".to_owned(),
+        _ => format!("Medians of {runs} runs, with {:.0}% intervals.\n", statistics::interval(runs).1 * 100.0),
+    };
+    if cases.iter().any(|case| case.comparison(cases).is_some_and(|comparison| comparison.is_within_noise)) {
+        text += "≈ marks a difference that is within the noise";
+        text += &if runs < FEWEST_RUNS_TO_COMPARE {
+            format!(", as all are with fewer than {FEWEST_RUNS_TO_COMPARE} runs.\n")
+        } else {
+            ".\n".to_owned()
+        };
+    }
+    for case in cases {
+        let counting = case.counts.as_ref().and_then(|counts| counts.as_ref().err());
+        for (failure, when) in [(case.failure.as_ref(), ""), (counting, " when counted")] {
+            text.extend(
+                failure.map(|it| printable(&format!("{} {}{when}: {}", case.label(), it.word(), it.reason())) + "\n"),
+            );
+        }
+    }
+    text
+}

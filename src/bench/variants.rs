@@ -1,0 +1,113 @@
+//! The sets of options to compare, from `--matrix` and `--variant`.
+
+use super::{MOST_CASES, too_many_cases};
+use crate::command_line::split_words;
+use crate::error::{Error, Result};
+use crate::flags::Settings;
+
+#[derive(Clone, Debug, Default)]
+pub struct Variant {
+    /// Empty if there is nothing to tell apart.
+    pub name: String,
+    /// With both `--matrix` and `--variant`, the point of the matrix. Variants are compared within a group.
+    pub group: String,
+    pub options: Vec<String>,
+}
+
+impl Variant {
+    pub fn label(&self) -> String {
+        join([&self.group, &self.name], ", ")
+    }
+}
+
+/// The parts that are not empty.
+pub fn join(parts: impl IntoIterator<Item = impl AsRef<str>>, separator: &str) -> String {
+    let parts: Vec<_> =
+        parts.into_iter().map(|part| part.as_ref().to_owned()).filter(|part| !part.is_empty()).collect();
+    parts.join(separator)
+}
+
+/// Each named variant at each point of the matrix. There is always at least one.
+pub fn all(matrix: &[String], named: &[String]) -> Result<Vec<Variant>> {
+    let mut points = vec![Vec::new()];
+    for axis in axes(&matrix.join(","))? {
+        if points.len() * axis.len() * named.len().max(1) > MOST_CASES {
+            return Err(too_many_cases());
+        }
+        points = points
+            .iter()
+            .flat_map(|point| axis.iter().map(|it| [&point[..], std::slice::from_ref(it)].concat()))
+            .collect();
+    }
+    let named = named.iter().map(|text| parse_named(text)).collect::<Result<Vec<_>>>()?;
+    let mut variants = Vec::new();
+    for options in points {
+        let short = options.iter().map(|it| it.strip_prefix("-XX:").or(it.strip_prefix("-D")).unwrap_or(it));
+        let point = join(short, " ");
+        variants.extend(named.iter().map(|variant| Variant {
+            name: variant.name.clone(),
+            group: point.clone(),
+            options: [&options[..], &variant.options].concat(),
+        }));
+        if named.is_empty() {
+            variants.push(Variant { name: point, group: String::new(), options });
+        }
+    }
+    Ok(variants)
+}
+
+/// The options along each axis of a matrix. An item that starts with a digit is another value for the last flag.
+fn axes(matrix: &str) -> Result<Vec<Vec<String>>> {
+    let mut axes: Vec<(&str, Vec<&str>)> = Vec::new();
+    for item in matrix.split(',').map(str::trim).filter(|item| !item.is_empty()) {
+        if item.starts_with(|first: char| first.is_ascii_digit()) {
+            let Some((_, values)) = axes.last_mut().filter(|(_, values)| !values.is_empty()) else {
+                return Err(Error::Launcher(format!("--matrix: {item} belongs to no flag; write Name={item},...")));
+            };
+            values.push(item);
+            continue;
+        }
+        let item = item.strip_prefix("-XX:").unwrap_or(item);
+        let (name, values) = item.split_once('=').map_or((item, Vec::new()), |(name, first)| (name, vec![first]));
+        if axes.iter().any(|(other, _)| *other == name) {
+            return Err(Error::Launcher(format!("--matrix: {name} is listed twice")));
+        }
+        axes.push((name, values));
+    }
+    axes.into_iter().map(|(name, values)| axis(name, &values)).collect()
+}
+
+fn axis(name: &str, values: &[&str]) -> Result<Vec<String>> {
+    let is_property = name.starts_with("-D");
+    let options = if !values.is_empty() {
+        values.iter().map(|value| format!("{}{name}={value}", if is_property { "" } else { "-XX:" })).collect()
+    } else if is_property || Settings::default().apply(&format!("{name}=0")).is_ok() {
+        return Err(Error::Launcher(format!("--matrix: {name} needs a list of values, such as {name}=0,64")));
+    } else {
+        vec![format!("-XX:+{name}"), format!("-XX:-{name}")]
+    };
+    checked(options)
+}
+
+fn parse_named(text: &str) -> Result<Variant> {
+    match text.split_once('=') {
+        Some((name, options)) if !name.trim().is_empty() => {
+            Ok(Variant { name: name.trim().to_owned(), group: String::new(), options: checked(split_words(options))? })
+        }
+        _ => {
+            Err(Error::Launcher(format!("--variant: '{text}' is not NAME=OPTIONS, such as thin=-XX:-UseBiasedLocking")))
+        }
+    }
+}
+
+/// Refuses a misspelt flag before anything runs.
+fn checked(options: Vec<String>) -> Result<Vec<String>> {
+    for option in &options {
+        if let Some(flag) = option.strip_prefix("-XX:") {
+            Settings::default().apply(flag)?;
+        } else if !option.starts_with('-') {
+            return Err(Error::Launcher(format!("--variant: '{option}' is not an option")));
+        }
+    }
+    Ok(options)
+}
