@@ -1,0 +1,90 @@
+//! JOL's classes and `mbvm layout`.
+
+mod common;
+
+use common::{EAGER, Folder, has_jdk, mbvm};
+use insta::assert_snapshot;
+
+const SHAPES: &str = "
+class Mixed {
+  field byte b
+  field Object r
+  field int i
+  field long l
+  field short s
+}
+class Padded {
+  field long a
+  @Contended field long b
+}
+class shop.Item {
+}
+class store.Item {
+}
+interface Marker {
+}
+";
+
+/// Replaces each word in hex by `0x…`, unless it is so small that it can hold no address or hash.
+fn without_addresses(text: &str) -> String {
+    let mut parts = text.split("0x");
+    let mut result = parts.next().unwrap().to_owned();
+    for part in parts {
+        let rest = part.trim_start_matches(|digit: char| digit.is_ascii_hexdigit());
+        let number = u64::from_str_radix(&part[..part.len() - rest.len()], 16).unwrap();
+        result += &if number < 0x400 { format!("{number:#x}{rest}") } else { format!("0x…{rest}") };
+    }
+    result
+}
+
+#[test]
+fn the_command_shows_gaps_and_cache_lines() {
+    assert_snapshot!(Folder::with(&[("shapes.mbc", SHAPES)]).transcript(&[
+        "layout shapes.mbc Mixed",
+        "layout shapes.mbc Padded",
+        "layout -XX:-RestrictContended shapes.mbc Padded",
+        "layout shapes.mbc shop.Item AtomicLong",
+    ]));
+}
+
+#[test]
+fn with_no_class_named_it_shows_all() {
+    let text = Folder::with(&[("shapes.mbc", SHAPES)]).mbvm("layout shapes.mbc").success();
+    let shown: Vec<_> = text.lines().filter_map(|line| line.strip_suffix(" object internals:")).collect();
+    assert_eq!(shown, ["Mixed", "Padded", "shop.Item", "store.Item"]);
+}
+
+#[test]
+fn a_class_that_cannot_be_shown_is_refused() {
+    assert_snapshot!(Folder::with(&[("shapes.mbc", SHAPES)]).transcript(&[
+        "layout shapes.mbc Mixd",
+        "layout shapes.mbc Item",
+        "layout shapes.mbc Marker",
+    ]));
+}
+
+#[test]
+fn a_program_prints_its_own_objects() {
+    if has_jdk("JOL's tables") {
+        assert_snapshot!(without_addresses(&mbvm(&["tests/layout/Tables.java"]).success()));
+    }
+}
+
+#[test]
+fn the_header_goes_through_hotspots_states_in_each_tier() {
+    if has_jdk("the header's transitions") {
+        let walk =
+            |flags: &[&str]| without_addresses(&mbvm(&[flags, &["tests/layout/Transitions.java"]].concat()).success());
+        let interpreted = walk(&["-Xint"]);
+        assert_snapshot!(interpreted);
+        assert_eq!(walk(&[EAGER[0], "-XX:CompileThreshold=1"]), interpreted);
+    }
+}
+
+#[test]
+fn an_object_from_before_the_delay_stays_unbiased() {
+    if has_jdk("the start-up delay") {
+        let run = mbvm(&["-XX:BiasedLockingStartupDelay=4000", "programs/experiments/HeaderWalk.java"]);
+        assert_snapshot!(without_addresses(&run.success()));
+    }
+}
