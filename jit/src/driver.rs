@@ -105,7 +105,15 @@ impl Jit {
     pub fn note_miss(&self, code: &CompiledCode) -> bool {
         // Relaxed: a count that orders nothing.
         let count = |misses: u32| (misses < MISSES_TOLERATED).then_some(misses + 1);
-        if !code.speculates || code.misses.fetch_update(Relaxed, Relaxed, count) != Ok(MISSES_TOLERATED - 1) {
+        code.speculates
+            && code.misses.fetch_update(Relaxed, Relaxed, count) == Ok(MISSES_TOLERATED - 1)
+            && self.withdraw(code)
+    }
+
+    /// Takes the code out of use. Returns false if that was done before.
+    pub fn withdraw(&self, code: &CompiledCode) -> bool {
+        // Relaxed: it only picks one of the threads that race here.
+        if code.withdrawn.swap(true, Relaxed) {
             return false;
         }
         let Unit { method, osr, confined } = code.unit;
@@ -162,7 +170,8 @@ impl Worker {
             }
             stages.extend(options.keep_ir.then(|| (pass, func.text(classes))));
         });
-        let code = Box::leak(Box::new(CompiledCode { jit, id, unit, speculates, misses: 0.into() }));
+        let code =
+            Box::leak(Box::new(CompiledCode { jit, id, unit, speculates, misses: 0.into(), withdrawn: false.into() }));
         let finished = self.backend.finish(&func, code, &title)?;
         let decisions = if options.keep_ir { func.decisions() } else { Vec::new() };
         let (clif, labels) = (finished.clif, finished.labels);

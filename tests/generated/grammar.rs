@@ -44,6 +44,8 @@ sorts! {
     Statement = Some(""),
     /// A statement that shows objects or locks to the probe.
     Observe = Some(""),
+    /// A statement that only stores.
+    Store = Some(""),
     /// Goes to the enclosing template's `@skip`, or falls through.
     Skip = Some(""),
     /// The same, but it falls through only in rare or late rounds.
@@ -120,6 +122,17 @@ pub const CALLEE_BODY: &str = "{$Block|$Block|$Block|$Block; iload n; ldc 3; ian
     aload {a|b|c}; iload x; iload n; ldc 1; isub; lload w; dload d; invokestatic #self; {pop|astore a}; @end:}; \
     {aload a|$Cell|getstatic Probe.shared}; areturn";
 
+/// Each program that names this class gets its own.
+pub const LAZY_CLASS: &str = "
+class Lazy {
+  static field int value
+  static method void <clinit>() {
+    invokestatic Probe.survey
+    return
+  }
+}
+";
+
 use Sort::*;
 
 #[rustfmt::skip]
@@ -145,14 +158,18 @@ pub const RULES: &[Rule] = &[
     rule(Statement, 5, "$Cell; $Int; putfield Cell.{value|value|value|small}"),
     rule(Statement, 1, "$Cell; {$Long; putfield Cell.wide|$Double; putfield Cell.real|$Int; putfield Cell.flag}"),
     rule(Statement, 4, "$Cell; {$Cell|$Cell|$Cell|aconst_null}; putfield Cell.next"),
-    rule(Statement, 1, "aload a; $Int; putfield Cell.value; $Statement; aload a; iload n; putfield Cell.value"),
+    rule(Statement, 2, "aload a; $Int; putfield Cell.value; $Store; {|$Store|$Statement}; aload a; iload n; putfield Cell.value"),
+    rule(Store, 1, "{aload {a|b|c}; putstatic Probe.last|aload {a|b}; aload {b|c}; putfield Cell.next|\
+        aload {a|b}; iload x; putfield Cell.{value|small}|iload n; putstatic Probe.sum}"),
     rule(Statement, 1, "new Cell; dup; iload #counter; invokespecial Cell.<init>(int); dup; aload c; putfield Cell.next; astore c"),
-    rule(Statement, 2, "$Cell; putstatic Probe.last"),
+    rule(Statement, 3, "{$Cell|aload #held}; putstatic Probe.last; {|invokestatic Probe.survey}"),
     rule(Statement, 3, "{aload v; $Index; $Int; iastore|aload v; $Index; $Int; iastore|aload s; $Index; $Int; bastore}"),
     rule(Statement, 2, "aload r; $Index; $Cell; aastore"),
     rule(Statement, 1, "{aload v; $Index; {aload v|getstatic Probe.ints}|aload s; $Index; aload s|aload r; $Index; aload r}; \
         ldc {0|1}; {ldc 1|ldc 1; $Late; iadd}; invokestatic System.arraycopy"),
     rule(Statement, 1, "aload v; invokevirtual int[].clone; checkcast int[]; astore v"),
+    rule(Statement, 1, "aload r; {invokevirtual Cell[].clone|ldc {4|12}; invokestatic java.util.Arrays.copyOf(Object[], int)}; \
+        checkcast Cell[]; astore r"),
 
     // Branches
     rule(Statement, 4, "$Skip; $Block; @skip:"),
@@ -169,13 +186,18 @@ pub const RULES: &[Rule] = &[
     rule(Statement, 1, "{$Skip|$Rarely}; #return; @skip:"),
 
     // Locks
-    rule(Statement, 12, "$Cell; $Locked"),
+    rule(Statement, 12, "{$Cell|$Cell|aload #held}; $Locked"),
+    rule(Statement, 4, "new {Cell; dup; iload n; invokespecial Cell|Leaky; dup; iload n; invokespecial Leaky}.<init>(int); $Locked"),
     rule(Statement, 4, "$Cell; astore @cell; aload @cell; $Locked; {|$Statement}; aload @cell; $Locked"),
     rule(Statement, 4, "aload #held; $Locked; $Rarely; aload #held; invokestatic Probe.look; @skip:"),
     rule(Statement, 4, "$Cell; $Int; invokevirtual Cell.add; {pop|astore c|ldc 1; invokevirtual Cell.add; pop}"),
     scoped(Locked, 3, Scope::Lock { has_handler: true }, "dup; astore @lock; monitorenter; @from:; $Block; aload @lock; monitorexit; @to:; \
         goto @end; @undo:; aload @lock; monitorexit; athrow; catch any from @from to @to goto @undo; @end:"),
     scoped(Locked, 2, Scope::Lock { has_handler: false }, "#uncaught; dup; astore @lock; monitorenter; $Block; aload @lock; monitorexit"),
+    // Compiled code is left inside the region, and the lock is looked at after it.
+    scoped(Locked, 2, Scope::Lock { has_handler: false }, "#uncaught; dup; astore @lock; monitorenter; {|$Statement}; \
+        iload n; ldc {38|48|60}; if_icmplt @early; invokestatic Probe.survey; @early:; aload @lock; monitorexit; \
+        iload n; ldc 38; if_icmplt @end; aload @lock; invokestatic Probe.look; @end:"),
 
     // Loops
     scoped(Statement, 3, Scope::Loop(4), "ldc {0|0|1}; istore @i; @head:; iload @i; ldc {2|3|4}; if_icmpge @done; \
@@ -208,7 +230,8 @@ pub const RULES: &[Rule] = &[
 
     // Calls
     rule(Statement, 7, "$Cell; $Cell; $Int; iload n; lload w; dload d; $Call; {pop|pop|astore {a|c}}"),
-    rule(Statement, 2, "$Cell; iload n; invokevirtual Cell.offer"),
+    rule(Statement, 3, "aload #held; aload #held; iload x; iload n; lload w; dload d; $Call; pop; {|invokestatic Probe.survey}"),
+    rule(Statement, 2, "{$Cell|aload #held}; iload n; invokevirtual Cell.offer"),
 
     rule(Observe, 5, "$Cell; invokestatic Probe.look"),
     rule(Observe, 4, "aload #held; invokestatic Probe.look"),
@@ -218,6 +241,8 @@ pub const RULES: &[Rule] = &[
     rule(Observe, 1, "aload #held; invokevirtual Object.{notify|notifyAll}"),
     rule(Observe, 1, "{$Cell|aload #held}; invokestatic System.identityHashCode; pop"),
     rule(Observe, 1, "aload v; invokestatic java.util.Arrays.hashCode(int[]); invokestatic Probe.note"),
+    // Initializes a class, whose initializer calls the probe.
+    rule(Observe, 1, "{getstatic Lazy.value; pop|iload n; putstatic Lazy.value|new Lazy; pop}"),
     rule(Observe, 1, "aload r; $Index; aaload; invokestatic Probe.look"),
 
     rule(Skip, 4, "iload {n|n|#counter}; ldc {1|2|3}; iand; {ifeq|ifne} #skip"),
@@ -246,6 +271,16 @@ pub const RULES: &[Rule] = &[
     rule(Int, 6, "$Cell; getfield Cell.{value|value|value|value|small|id|id|flag}"),
     rule(Int, 3, "$Cell; {invokevirtual Cell.get|invokeinterface Source.get}"),
     rule(Int, 3, "{aload v; $Index; iaload|aload v; $Index; iaload|aload s; $Index; baload|aload v; arraylength}"),
+    rule(Int, 1, "{ldc 4; newarray char; dup; $Index; $Int; castore; $Index; caload|\
+        ldc 4; newarray short; dup; $Index; $Int; sastore; $Index; saload|\
+        ldc 4; newarray boolean; dup; $Index; $Int; bastore; $Index; baload|\
+        ldc 4; newarray long; dup; $Index; $Long; lastore; $Index; laload; l2i|\
+        ldc 4; newarray float; dup; $Index; $Float; fastore; $Index; faload; f2i|\
+        ldc 4; newarray double; dup; $Index; $Double; dastore; $Index; daload; d2i}"),
+    rule(Int, 1, "new StringBuffer; dup; invokespecial StringBuffer.<init>(); ldc \"text\"; \
+        invokevirtual StringBuffer.append(String); $Int; {i2c; invokevirtual StringBuffer.append(char)|\
+        invokevirtual StringBuffer.append(int)}; {invokevirtual StringBuffer.length|\
+        invokevirtual StringBuffer.toString; invokevirtual String.hashCode}"),
     rule(Int, 1, "$Int; invokestatic Integer.valueOf(int); {|checkcast Number}; invokevirtual Number.intValue"),
     rule(Int, 1, "$Cell; {instanceof {Plain|Leaky}|invokevirtual Object.getClass; invokevirtual Class.getName; invokevirtual String.length}"),
 

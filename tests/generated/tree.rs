@@ -1,6 +1,6 @@
 //! Generated code as a tree, so that it can be shrunk a piece at a time.
 
-use crate::grammar::Sort;
+use crate::grammar::{LAZY_CLASS, Sort};
 
 #[derive(Clone)]
 pub struct Node {
@@ -75,9 +75,13 @@ pub fn source(programs: &[Node]) -> String {
     }
     text += "    return\n  }\n}\n";
     for (index, program) in programs.iter().enumerate() {
-        text += &format!("\nclass P{index} extends Program {{\n");
-        program.all().into_iter().filter(|node| node.sort == Sort::Method).for_each(|method| method.print(&mut text));
-        text += "}\n";
+        let mut class = format!("\nclass P{index} extends Program {{\n");
+        program.all().into_iter().filter(|node| node.sort == Sort::Method).for_each(|method| method.print(&mut class));
+        class += "}\n";
+        if class.contains("Lazy") {
+            class += LAZY_CLASS;
+        }
+        text += &class.replace("Lazy", &format!("Lazy{index}"));
     }
     text
 }

@@ -5,6 +5,25 @@ mod common;
 #[path = "../common/compiled.rs"]
 mod compiled;
 
+/// Each file names its flags on its first line, runs with the generator's support classes, and prints its `.out`.
+#[test]
+fn our_own_bugs_stay_fixed() {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/regressions")).unwrap();
+    let mut files: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
+    files.retain(|file| file.extension().is_some_and(|end| end == "mbc"));
+    assert!(!files.is_empty());
+    for file in files {
+        let [source, expected] =
+            [&file, &file.with_extension("out")].map(|file| std::fs::read_to_string(file).unwrap());
+        let flags = source.lines().next().and_then(|line| line.strip_prefix("; flags:")).expect("a line of flags");
+        for flags in ["-Xint", flags] {
+            let files = [file.to_str().unwrap(), "tests/generated/support.mbc"];
+            let run = common::mbvm(&flags.split_whitespace().chain(files).collect::<Vec<_>>());
+            assert_eq!((run.status, &*run.stdout, &*run.stderr), (0, &*expected, ""), "{} with {flags}", files[0]);
+        }
+    }
+}
+
 fn is_avoided(class: &str) {
     compiled::passes("tests/regressions/Hazards.java", class, "-Xmx8m");
 }
@@ -52,6 +71,11 @@ fn an_inner_lock_may_escape_before_an_outer_one() {
 #[test]
 fn a_lock_is_retaken_whatever_its_header_holds() {
     is_avoided("RelockOfUsedHeader");
+}
+
+#[test]
+fn a_full_heap_at_a_side_exit_throws_and_unlocks() {
+    is_avoided("FullHeapAtSideExit");
 }
 
 #[test]

@@ -17,7 +17,7 @@ use crate::driver::Jit;
 use mbvm_vm::{Class, Method, Reg};
 use rustc_hash::FxHashMap;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU32, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 
 /// One compilation. It is never freed, since frames may go on running it after it has been replaced.
 pub(crate) struct CompiledCode {
@@ -27,6 +27,7 @@ pub(crate) struct CompiledCode {
     /// Whether a side exit may show that a guess was wrong.
     pub speculates: bool,
     pub misses: AtomicU32,
+    pub withdrawn: AtomicBool,
 }
 
 /// What the frame holds at one call.

@@ -12,6 +12,11 @@ use std::sync::atomic::{AtomicI32, AtomicU32, Ordering::Relaxed};
 static STRESS_COUNTDOWN: AtomicI32 = AtomicI32::new(0);
 static STRESS_EXITS: AtomicU32 = AtomicU32::new(0);
 
+thread_local! {
+    /// An allocation for compiled code has failed since the last side exit.
+    static HEAP_WAS_FULL: Cell<bool> = const { Cell::new(false) };
+}
+
 pub(crate) fn stress_countdown() -> usize {
     STRESS_COUNTDOWN.as_ptr().addr()
 }
@@ -24,11 +29,17 @@ pub(super) fn take(thread: &JavaThread, exit: CompiledExit) -> u64 {
         // The golden ratio spreads the gaps evenly, so that no loop keeps in step with them.
         STRESS_COUNTDOWN.store((STRESS_EXITS.fetch_add(1, Relaxed).wrapping_mul(0x9e37_79b9) >> 22) as i32, Relaxed);
     }
-    let replaced = state.is_miss && frame.code.jit.note_miss(frame.code);
+    let mut replaced = state.is_miss && frame.code.jit.note_miss(frame.code);
 
     let objects = vec![Cell::new(0); state.virtuals.len()];
     let rebuilt =
         thread.with_compiled_frames(exit, || thread.with_roots(&objects, || allocate_all(thread, state, &objects)));
+    // The interpreter must make the next allocation, and throw. Compiled code would go on through the reserve until
+    // its frames, and their handlers, could not be rebuilt.
+    if HEAP_WAS_FULL.take() {
+        thread.runtime().forgo_reserve();
+        replaced |= frame.code.jit.withdraw(frame.code);
+    }
     // From here until the interpreter has the frames there is no safepoint.
     let is_named = |index| state.frames.iter().flat_map(|frame| &frame.locks).any(|lock| lock.hold == Some(index));
     for index in (0..frame.safepoint.holds.len()).rev().filter(|&index| !rebuilt || !is_named(index)) {
@@ -79,10 +90,11 @@ fn allocate_all(thread: &JavaThread, state: &SideExit, objects: &[Cell<u64>]) ->
 
 /// Throws nothing.
 pub(super) fn allocate(thread: &JavaThread, class: &'static Class, length: u32) -> Option<ObjectRef> {
-    match class.element() {
-        Some(_) => thread.runtime().allocate_array(&class.shape, length).ok(),
-        None => thread.runtime().allocate(&class.shape).ok(),
-    }
+    let made = match class.element() {
+        Some(_) => thread.runtime().allocate_array(&class.shape, length),
+        None => thread.runtime().allocate(&class.shape),
+    };
+    made.inspect_err(|_| HEAP_WAS_FULL.set(true)).ok()
 }
 
 fn fill(object: ObjectRef, class: &'static Class, contents: impl Iterator<Item = u64>) {

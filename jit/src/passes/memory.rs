@@ -32,7 +32,8 @@ struct Writes {
     everything: bool,
 }
 
-pub(super) fn run(func: &mut Function) -> bool {
+/// No store goes while `allocations_may_move`: one that lands between two stores could leave the code there.
+pub(super) fn run(func: &mut Function, allocations_may_move: bool) -> bool {
     let cfg = Cfg::new(func);
     if !cfg.is_reducible() {
         return false;
@@ -54,7 +55,7 @@ pub(super) fn run(func: &mut Function) -> bool {
             func.resolve_inputs(node);
             changed |= reuse(func, node, &mut contents);
         }
-        changed |= remove_overwritten_stores(func, block);
+        changed |= !allocations_may_move && remove_overwritten_stores(func, block);
         at_end[block] = contents;
     }
     changed

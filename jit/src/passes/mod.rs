@@ -41,6 +41,8 @@ struct Pipeline<'a, F> {
     func: &'a mut Function,
     context: Context<'a>,
     after: F,
+    /// Escape analysis may still run.
+    allocations_may_move: bool,
 }
 
 /// Runs every pass, and calls `after` with the result of each.
@@ -51,7 +53,7 @@ pub(crate) fn optimize(
     after: impl FnMut(&'static str, &Function),
 ) {
     let options = context.options;
-    let mut pipeline = Pipeline { func, context, after };
+    let mut pipeline = Pipeline { func, context, after, allocations_may_move: true };
     pipeline.run("build", |_| true);
     let reducible = Cfg::new(pipeline.func).is_reducible();
     let loops = reducible && options.optimize_loops;
@@ -72,6 +74,8 @@ pub(crate) fn optimize(
         }
         pipeline.tidy();
     }
+    pipeline.allocations_may_move = false;
+    pipeline.run("memory", |func| memory::run(func, false));
     pipeline.run("elide", |func| elide::run(func, context, summaries, locks && options.escape_analysis));
     frequencies.iter().for_each(|before| escape::explain_partial(pipeline.func, before));
     if locks && options.eliminate_nested_locks {
@@ -106,10 +110,11 @@ impl<F: FnMut(&'static str, &Function)> Pipeline<'_, F> {
 
     /// Each of these two passes finds work for the other.
     fn tidy(&mut self) {
-        let classes = self.context.classes;
+        let (classes, allocations_may_move) = (self.context.classes, self.allocations_may_move);
         self.run("simplify", |func| simplify::run(func, classes));
         for _ in 0..3 {
-            if !self.run("memory", memory::run) || !self.run("simplify", |func| simplify::run(func, classes)) {
+            let reused = self.run("memory", |func| memory::run(func, allocations_may_move));
+            if !reused || !self.run("simplify", |func| simplify::run(func, classes)) {
                 break;
             }
         }

@@ -4,7 +4,7 @@
 //! follows how much the thread allocates, so thousands of quiet threads tie up little.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::{Collection, Heap, OutOfMemory, fill};
 use crate::{ObjectRef, Shape, Thread, cards, layout};
@@ -21,6 +21,8 @@ pub(crate) struct Buffer {
     pub top: AtomicUsize,
     pub end: AtomicUsize,
     last_size: AtomicUsize,
+    /// The next allocation must collect first, whatever room eden has.
+    must_collect: AtomicBool,
 }
 
 impl Buffer {
@@ -112,6 +114,13 @@ impl Thread {
         })
     }
 
+    /// For a caller that met [`OutOfMemory`] and did not tell the program. The next allocation then fails too if the
+    /// heap is still full, rather than use up the reserve.
+    pub fn forgo_reserve(&self) {
+        self.buffer.retire();
+        self.buffer.must_collect.store(true, Relaxed);
+    }
+
     #[cold]
     fn allocate_slow(&self, shape: &'static Shape, length: u32) -> Result<ObjectRef, OutOfMemory> {
         let (heap, size) = (self.runtime().heap, shape.size(length));
@@ -119,7 +128,9 @@ impl Thread {
             return Err(OutOfMemory);
         }
         loop {
-            if let Some(address) = heap.find_room(&self.buffer, shape, size) {
+            if !self.buffer.must_collect.swap(false, Relaxed)
+                && let Some(address) = heap.find_room(&self.buffer, shape, size)
+            {
                 return Ok(write_header(address, shape, length));
             }
             // Many threads may find eden full at once. One collection serves them all.
