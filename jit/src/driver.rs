@@ -17,6 +17,7 @@ use std::time::Instant;
 const MISSES_TOLERATED: u32 = 3;
 /// A unit that has been compiled this often is compiled without guesses.
 const MOST_GUESSING_COMPILATIONS: u32 = 12;
+const MOST_BOLD_COMPILATIONS: u32 = 4;
 const COMPILER_STACK_BYTES: usize = 64 << 20;
 
 pub(crate) struct Jit {
@@ -157,7 +158,13 @@ impl Worker {
         let count = self.compilations.entry(unit).or_default();
         *count += 1;
         let speculates = options.speculate && *count <= MOST_GUESSING_COMPILATIONS;
-        let context = Context { classes, options, unit, speculate: speculates };
+        let context = Context {
+            classes,
+            options,
+            unit,
+            speculate: speculates,
+            bold: speculates && *count <= MOST_BOLD_COMPILATIONS,
+        };
         let (id, title) = (self.next_id, title(unit, classes));
         self.next_id += 1;
 

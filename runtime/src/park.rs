@@ -23,6 +23,9 @@ pub(crate) const PERMIT: u32 = 16;
 /// The thread may be inside the futex call, so a sender must make one too.
 const ASLEEP: u32 = 32;
 
+/// Nanoseconds of a spin for a signal after which the thread offers its processor to others.
+const BUSY_SPIN: u64 = Budget::MIN;
+
 /// The thread was interrupted. Its interrupt status has been cleared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("interrupted")]
@@ -139,7 +142,15 @@ impl Thread {
     pub(crate) fn spin_then_sleep(&self, signals: u32, deadline: Option<u64>, budget: &Budget) {
         if self.runtime().config().use_spinning {
             let start = now();
-            if self.spin_for(signals, (start + budget.get()).min(deadline.unwrap_or(u64::MAX))) {
+            let end = (start + budget.get()).min(deadline.unwrap_or(u64::MAX));
+            // The thread that will send the signal may be waiting for this processor.
+            let yielding = || {
+                std::thread::yield_now();
+                self.poll();
+                self.signals.has_any(signals)
+            };
+            let busy_until = start + BUSY_SPIN;
+            if self.spin_for(signals, end.min(busy_until)) || end > busy_until && spin_until(end, yielding) {
                 return budget.succeeded(now() - start);
             }
             budget.failed();

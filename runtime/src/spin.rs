@@ -43,7 +43,7 @@ pub(crate) struct Budget {
 impl Budget {
     /// A little more than it takes to park and be woken. Spinning for longer cannot pay.
     pub const MAX: u64 = 50_000;
-    const MIN: u64 = 1_500;
+    pub const MIN: u64 = 1_500;
     /// After this many failures in a row one spin gets the full time. Two threads that wake each other would otherwise
     /// never learn that both could spin.
     const RETRY_EVERY: u32 = 16;

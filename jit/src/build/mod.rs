@@ -39,6 +39,8 @@ pub(crate) struct Context<'a> {
     pub unit: Unit,
     /// Whether guesses from the profile may become side exits.
     pub speculate: bool,
+    /// Whether to make guesses too that no profile will correct if they are wrong.
+    pub bold: bool,
 }
 
 /// The value of each register. A lock's token register has its hold.

@@ -118,7 +118,7 @@ impl Printer<'_> {
             Op::VisibleHash => format!("hash in mark {all}"),
             Op::VisibleClass => format!("class of {all}"),
             Op::SpinWait => "spin wait".into(),
-            Op::New { class, biased } => format!("new {class} {all}{}", if biased { "biased" } else { "" }),
+            Op::New { class, biased } => format!("new {class} {all}{}", if biased { "(biased)" } else { "" }),
             Op::NewLike => format!("new array like {all}"),
             Op::Lock(path) => format!("lock {all} {}", lock_path(path)),
             Op::Unlock => format!("unlock {all}"),

@@ -14,7 +14,7 @@
 
 use crate::Options;
 use crate::decision::{Barrier, Subject, Verdict, Why};
-use crate::ir::{Block, Cfg, Function, Holds, INT, LockPath, Loop, Op, Test, Type, Value, Variable};
+use crate::ir::{Block, Callee, Cfg, Function, Holds, INT, LockPath, Loop, Op, Test, Type, Value, Variable};
 use cranelift_entity::{EntitySet, SecondaryMap};
 use mbvm_vm::{BinaryOp, Cond, Kind};
 use rustc_hash::FxHashMap;
@@ -60,8 +60,19 @@ pub(super) fn run(func: &mut Function, options: &Options) -> bool {
     changed
 }
 
+/// Whether the code's size limits how long it runs.
+pub(super) fn is_bounded(func: &Function, blocks: &[Block]) -> bool {
+    func.nodes_in(blocks).all(|node| match func[node].op {
+        Op::New { .. } | Op::NewLike => func[node].args.iter().take(1).all(|&length| func.bits(length).is_some()),
+        Op::Call(callee) => callee == Callee::ThrowFailedCheck,
+        op => !matches!(op, Op::Copy(_) | Op::EqualBytes),
+    })
+}
+
 fn barrier(op: Op) -> Option<Barrier> {
     match op {
+        // It only allocates the exception, and runs no Java code.
+        Op::Call(Callee::ThrowFailedCheck) => None,
         Op::Call(callee) => Some(callee.method().map_or(Barrier::Runtime, Barrier::Call)),
         Op::Lock(_) | Op::Unlock => Some(Barrier::OtherLock),
         Op::Poll(_) => Some(Barrier::Loop),
@@ -225,12 +236,8 @@ impl Chunk {
             Op::Poll(iterations) => Some((node, iterations)),
             _ => None,
         })?;
-        let is_unbounded = |node: Value| match func[node].op {
-            Op::New { .. } | Op::NewLike => func[node].args.first().is_some_and(|&length| func.bits(length).is_none()),
-            op => matches!(op, Op::Call(_) | Op::Copy(_) | Op::EqualBytes),
-        };
         let passes = (options.coarsening_chunk / iterations).min(CHUNK_BUDGET / func.size(&each.blocks) as u32);
-        if passes < 2 || func.nodes_in(&each.blocks).any(is_unbounded) {
+        if passes < 2 || !is_bounded(func, &each.blocks) {
             return None;
         }
         let always = each.blocks.iter().filter(|&&block| each.latches.iter().all(|&latch| cfg.dominates(block, latch)));

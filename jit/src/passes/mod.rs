@@ -82,7 +82,7 @@ pub(crate) fn optimize(
         pipeline.run("nested", nested::run);
     }
     pipeline.run("select", select::run);
-    if loops && pipeline.run("peel", loops::peel) {
+    if loops && pipeline.run("peel", |func| loops::peel(func, context.bold && locks && options.coarsen_locks)) {
         pipeline.tidy();
     }
     if loops && pipeline.run("unroll", |func| loops::unroll(func, options)) {

@@ -8,7 +8,8 @@
 //! become redundant. Nothing runs that the source would not run.
 
 use super::{Counter, Simple, for_hot_loops};
-use crate::ir::{Function, Op, Place};
+use crate::ir::{Duplicate, Function, Op, Place, Test, Type, Value};
+use mbvm_vm::{Cond, Kind};
 
 const LARGEST_PEELED: usize = 250;
 /// Limits on flattening: iterations, nodes in all, and nodes if that may free an array.
@@ -16,8 +17,9 @@ const MOST_FLATTENED: i64 = 16;
 const LARGEST_FLATTENED: usize = 100;
 const LARGEST_FLATTENED_FOR_ARRAY: usize = 1200;
 
-/// Peels one iteration of each loop that repeats a load, a check or a lock.
-pub(in crate::passes) fn peel(func: &mut Function) -> bool {
+/// Peels one iteration of each loop that repeats a load, a check or a lock. With `guess_objects`, a loop that reads its
+/// lock's object from a variable expects the first iteration's, so that its lock can be taken once for a chunk.
+pub(in crate::passes) fn peel(func: &mut Function, guess_objects: bool) -> bool {
     for_hot_loops(func, |func, simple| {
         let forgets_loads = simple.any(func, |node| func[node].op.acquires());
         let repeats = simple.any(func, |node| {
@@ -27,8 +29,14 @@ pub(in crate::passes) fn peel(func: &mut Function) -> bool {
             };
             worth_it && func[node].args.iter().all(|&arg| simple.is_invariant(arg))
         });
-        let pays = repeats && simple.trips(func) >= 3.0 && func.size(&simple.each.blocks) <= LARGEST_PEELED;
-        pays && peel_times(func, simple, 1)
+        let reloads = if guess_objects { reloads_of_locked_object(func, simple) } else { Vec::new() };
+        let is_hot = simple.trips(func) >= 3.0 && func.size(&simple.each.blocks) <= LARGEST_PEELED;
+        if !is_hot || !repeats && reloads.is_empty() {
+            return false;
+        }
+        let first = &peel_times(func, simple, 1)[0];
+        reloads.iter().for_each(|&load| guard_unchanged(func, simple, load, first.values[&reloads[0]]));
+        true
     })
 }
 
@@ -48,12 +56,43 @@ pub(in crate::passes) fn flatten(func: &mut Function) -> bool {
         let largest = if indexes_new_array { LARGEST_FLATTENED_FOR_ARRAY } else { LARGEST_FLATTENED };
         let is_small = trips <= MOST_FLATTENED && trips as usize * func.size(&simple.each.blocks) <= largest;
         // The last copy is the test that ends the loop.
-        is_small && counter.cannot_overflow(func) && peel_times(func, simple, trips as usize + 1)
+        (is_small && counter.cannot_overflow(func)).then(|| peel_times(func, simple, trips as usize + 1)).is_some()
     })
 }
 
-fn peel_times(func: &mut Function, simple: &Simple, times: usize) -> bool {
+fn peel_times(func: &mut Function, simple: &Simple, times: usize) -> Vec<Duplicate> {
     let copies = simple.chain(func, times, 1.0 / simple.trips(func).max(1.0), simple.entry, simple.each.header);
     func.repair(&simple.each.blocks, &copies);
-    true
+    copies
+}
+
+/// The loads of a variable from which every iteration takes its lock's object, that load first. A lock makes the loop
+/// read the variable again, but it seldom changes.
+fn reloads_of_locked_object(func: &Function, simple: &Simple) -> Vec<Value> {
+    let always = simple.each.blocks.iter().filter(|&&block| simple.cfg.dominates(block, simple.latch));
+    let lock = always.flat_map(|&block| &func.blocks[block].body).find(|&&node| matches!(func[node].op, Op::Lock(_)));
+    let Some(load) = lock.map(|&lock| func[lock].args[0]).filter(|&object| !simple.is_invariant(object)) else {
+        return Vec::new();
+    };
+    let Op::Load(place @ (Place::Static(_) | Place::Field(_))) = func[load].op else { return Vec::new() };
+    let may_change = place.is_volatile() || simple.any(func, |node| func[node].op == Op::Store(place));
+    let has_fixed_holder = func[load].args.iter().all(|&holder| simple.is_invariant(holder));
+    if may_change || !has_fixed_holder || !crate::passes::coarsen::is_bounded(func, &simple.each.blocks) {
+        return Vec::new();
+    }
+    let is_twin = |&node: &Value| node != load && func[node].op == func[load].op && func[node].args == func[load].args;
+    std::iter::once(load).chain(func.nodes_in(&simple.each.blocks).filter(is_twin)).collect()
+}
+
+/// The load is still made, but the loop goes on only if it gives `expected`, and then uses that.
+fn guard_unchanged(func: &mut Function, simple: &Simple, load: Value, expected: Value) {
+    let again = func.nodes.push(func[load].clone());
+    let guard =
+        func.make(Op::Guard(Test::Compare(Cond::Eq, Kind::Ref), true), &[again, expected], Type::Void, func[load].site);
+    for &block in &simple.each.blocks {
+        if let Some(index) = func.blocks[block].body.iter().position(|&node| node == load) {
+            func.blocks[block].body.splice(index..=index, [again, guard]);
+        }
+    }
+    func.replace(load, expected);
 }

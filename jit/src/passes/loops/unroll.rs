@@ -31,7 +31,8 @@ pub(in crate::passes) fn unroll(func: &mut Function, options: &Options) -> bool 
         copies = copies.min(simple.trips(func) as usize / 4);
         // Coarsening will merge the copies' locks.
         if simple.any(func, |node| matches!(func[node].op, Op::Lock(_))) {
-            copies = copies.min(options.coarsening_chunk as usize);
+            let is_bounded = crate::passes::coarsen::is_bounded(func, &simple.each.blocks);
+            copies = copies.min(if is_bounded { options.coarsening_chunk as usize } else { 1 });
         }
         let calls = simple.any(func, |node| matches!(func[node].op, Op::Call(_)));
         let pays = copies >= 2 && !calls && simple.is_invariant(counter.limit);
