@@ -1,7 +1,7 @@
 //! Writing without `println!`, which panics when the reader of a pipe has left.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
@@ -56,7 +56,13 @@ impl<'a> OutputFile<'a> {
     }
 
     pub fn write(self, text: &str) -> Result<()> {
-        fs::write(self.0, text).map_err(|error| self.failure(error))
+        self.fill(|out| out.write_all(text.as_bytes()))
+    }
+
+    /// Like [`OutputFile::write`], for contents that come in pieces.
+    pub fn fill(self, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let mut out = BufWriter::new(fs::File::create(self.0).map_err(|error| self.failure(error))?);
+        contents(&mut out).and_then(|()| out.flush()).map_err(|error| self.failure(error))
     }
 
     fn failure(&self, error: io::Error) -> Error {

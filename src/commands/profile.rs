@@ -1,14 +1,12 @@
 //! `mbvm profile`
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::command_line::CommandLine;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::launch::Launch;
-use crate::output::{self, Stream};
+use crate::output::{self, OutputFile, Stream};
 use crate::profile::{self, json, text, trace};
 
 #[derive(clap::Args)]
@@ -30,8 +28,8 @@ impl Profile {
         (config.profile, config.trace, config.sample_writes) = (true, self.trace.is_some(), self.false_sharing);
         let statistics = std::mem::take(&mut line.settings.print_lock_statistics);
         let launch = Launch::new(line)?;
-        // A path that cannot be written should not cost the user a whole run.
-        self.json.iter().chain(&self.trace).try_for_each(|path| write_file(path, |_| Ok(())))?;
+        let json_file = self.json.as_deref().map(OutputFile::open).transpose()?;
+        let trace_file = self.trace.as_deref().map(OutputFile::open).transpose()?;
 
         let (vm, compilations) = (launch.vm(), Arc::new(Mutex::new(trace::Compilations::default())));
         let shared = compilations.clone();
@@ -42,21 +40,16 @@ impl Profile {
             Stream::Stdout.write(&text::statistics(&profile))?;
         }
         Stream::Stdout.write(&text::render(&profile, Stream::Stdout.takes_colour()))?;
-        if let Some(path) = &self.json {
-            write_file(path, |out| writeln!(out, "{:#}", json::render(&profile)))?;
+        if let Some(file) = json_file {
+            file.fill(|out| writeln!(out, "{:#}", json::render(&profile)))?;
         }
-        if let Some(path) = &self.trace {
+        if let Some(file) = trace_file {
             let compilations = compilations.lock().unwrap_or_else(PoisonError::into_inner);
-            write_file(path, |out| trace::write(vm, &profile, &compilations, out))?;
+            file.fill(|out| trace::write(vm, &profile, &compilations, out))?;
             if let Some(omissions) = trace::omissions(&profile, &compilations) {
                 output::note(&format!("note: the trace keeps the earliest events, and dropped {omissions}"));
             }
         }
         Ok(status)
     }
-}
-
-fn write_file(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let written = File::create(path).map(BufWriter::new).and_then(|mut out| fill(&mut out).and_then(|()| out.flush()));
-    written.map_err(|error| Error::Launcher(format!("could not write {}: {error}", path.display())))
 }
