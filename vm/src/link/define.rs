@@ -14,7 +14,6 @@ use super::layout::{Layout, is_annotated};
 use super::resolve::check_class_access;
 use super::{Class, Classes, Field, LinkError, LinkErrorKind, Method};
 use crate::bytecode::{ClassDef, FieldDef, Flags, Origin, Storage};
-use crate::diagnostic::Place;
 
 /// The longest chain of supertypes that a class may have.
 const HIERARCHY_DEPTH: usize = 256;
@@ -41,20 +40,10 @@ impl Classes {
         element: Storage,
         component: Option<&'static Class>,
     ) -> &'static Class {
+        let flags = if component.is_none_or(Class::is_final) { Flags::PUBLIC | Flags::FINAL } else { Flags::PUBLIC };
         let def = ClassDef {
-            name: format!("{element_name}[]").into(),
-            flags: if component.is_none_or(Class::is_final) { Flags::PUBLIC | Flags::FINAL } else { Flags::PUBLIC },
-            superclass: Some(self.object().def.name.clone()),
             interfaces: ARRAY_INTERFACES.map(Into::into).into(),
-            permitted: Vec::new(),
-            nest_host: None,
-            inner_name: None,
-            source_file: None,
-            contended: false,
-            fields: Vec::new(),
-            methods: Vec::new(),
-            origin: Origin::Library,
-            place: Place::default(),
+            ..ClassDef::new(format!("{element_name}[]").into(), flags, Origin::Library)
         };
         let interfaces = ARRAY_INTERFACES.map(|name| self.library(name)).into();
         let (def, superclass) = (Arc::new(def), Some(self.object()));
