@@ -65,7 +65,7 @@ pub fn split(text: &str) -> Vec<String> {
                 words.extend(word.take());
                 quote = None;
             }
-            ('#', None) if word.is_none() => while characters.next_if(|next| *next != '\n').is_some() {},
+            ('#', None) if word.is_none() => while characters.next_if(|next| !matches!(next, '\n' | '\r')).is_some() {},
             ('"' | '\'', None) => {
                 word.get_or_insert_default();
                 quote = Some(character);
@@ -100,5 +100,6 @@ mod tests {
     fn quotes_comments_and_line_ends() {
         let text = "# heading\r\n-Da=\"b c\"\t'' x#y # rest\n\"tab\\there \\\r\n   joined\" 'open\nlast";
         assert_eq!(split(text), ["-Da=b c", "", "x#y", "tab\there joined", "open", "last"]);
+        assert_eq!(split("# heading\r-Xint\r"), ["-Xint"]);
     }
 }
