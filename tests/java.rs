@@ -25,8 +25,7 @@ fn every_program_prints_what_java_prints() {
             continue;
         }
         let folder = Folder::with(&[]);
-        let options = ["--release", "17", "-encoding", "UTF-8", "-nowarn", "-d", "."].map(PathBuf::from);
-        folder.jdk("javac", options.iter().chain(&sources));
+        folder.compile(&sources);
         programs += sources.len();
         failures.extend(sources.iter().flat_map(|source| faults(&folder, source)));
     }

@@ -2,12 +2,12 @@
 
 mod common;
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
-use common::{Run, mbvm};
+use common::{ROOT, Run, mbvm, page};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const MANUAL: &str = "docs/optimizer.md";
 
 /// A program in `tests/passes/`.
 struct Case {
@@ -91,11 +91,6 @@ fn each_program_compiles_to_its_snapshot() {
     }
 }
 
-fn manual() -> (String, String) {
-    let path = format!("{ROOT}/docs/optimizer.md");
-    (fs::read_to_string(&path).unwrap(), path)
-}
-
 #[test]
 fn each_switch_removes_what_the_manual_says() {
     let switches = [
@@ -122,7 +117,10 @@ fn each_switch_removes_what_the_manual_says() {
         row("Scalar replacement of a locked object", "local", |ir| !ir.contains("new Box")),
     ]
     .concat();
-    assert!(manual().0.contains(&table), "docs/optimizer.md disagrees with the compiler, which gives:\n{table}");
+    assert!(
+        page::read(MANUAL).contains(&table),
+        "docs/optimizer.md disagrees with the compiler, which gives:\n{table}"
+    );
 }
 
 /// The two sides of a unified diff in two columns, without frame states.
@@ -157,17 +155,13 @@ fn example(request: &str) -> String {
 #[test]
 fn the_manuals_examples_are_fresh() {
     const MARKER: &str = "\n<!-- example: ";
-    let (page, path) = manual();
-    let mut parts = page.split(MARKER);
+    let text = page::read(MANUAL);
+    let mut parts = text.split(MARKER);
     let mut fresh = parts.next().unwrap().to_owned();
     for part in parts {
         let (request, block) = part.split_once(" -->\n```text\n").expect("a text block follows the marker");
         let (_, rest) = block.split_once("```").expect("the block ends");
         fresh += &format!("{MARKER}{request} -->\n```text\n{}```{rest}", example(request));
     }
-    if env::var_os("UPDATE_DOCS").is_some() {
-        fs::write(path, fresh).unwrap();
-    } else {
-        assert!(page == fresh, "docs/optimizer.md is stale; run `UPDATE_DOCS=1 cargo test --test passes`");
-    }
+    page::assert_fresh(MANUAL, &fresh);
 }

@@ -1,13 +1,18 @@
 //! Runs the `mbvm` binary as a user would.
 #![allow(dead_code, reason = "each test binary uses its own part of this module")]
 
+pub mod page;
+
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fmt, fs, io, process};
 
 use assert_cmd::Command;
 use tempfile::TempDir;
+
+/// The project's folder.
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// Flags that get a short program compiled, the same way on every run.
 pub const EAGER: [&str; 3] = ["-Xbatch", "-XX:CompileThreshold=100", "-XX:+VerifyIR"];
@@ -50,8 +55,11 @@ impl fmt::Display for Run {
 
 /// The binary, to be run in the project's folder, unaffected by the user's Java settings.
 pub fn command() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_mbvm"));
-    command.current_dir(env!("CARGO_MANIFEST_DIR")).timeout(PATIENCE);
+    isolate(Command::new(env!("CARGO_BIN_EXE_mbvm")))
+}
+
+fn isolate(mut command: Command) -> Command {
+    command.current_dir(ROOT).timeout(PATIENCE);
     command.env_remove("JAVA_TOOL_OPTIONS").env_remove("CLASSPATH").env("NO_COLOR", "1");
     command
 }
@@ -106,6 +114,12 @@ impl Folder {
     /// Runs a tool of the JDK here, which must succeed.
     pub fn jdk(&self, tool: &str, arguments: impl IntoIterator<Item = impl AsRef<std::ffi::OsStr>>) {
         Run::of(Command::new(tool).current_dir(self.path()).args(arguments)).success();
+    }
+
+    /// Compiles Java sources into this folder.
+    pub fn compile(&self, sources: &[PathBuf]) {
+        let options = ["--release", "17", "-encoding", "UTF-8", "-nowarn", "-d", "."].map(PathBuf::from);
+        self.jdk("javac", options.iter().chain(sources));
     }
 
     /// Each command line and what came of it.

@@ -45,8 +45,7 @@ fn from_text(file: &Path) -> Seed {
 
 fn from_java(sources: &[PathBuf]) -> Vec<Seed> {
     let folder = Folder::with(&[]);
-    let options = ["--release", "17", "-encoding", "UTF-8", "-nowarn", "-d", "."].map(PathBuf::from);
-    folder.jdk("javac", options.iter().chain(sources));
+    folder.compile(sources);
     let mut class_path = ClassPath::new();
     class_path.add(folder.path()).unwrap();
     let seed = |source: &PathBuf| {
