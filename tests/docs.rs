@@ -1,13 +1,19 @@
-//! The generated pages of the manual match the code.
+//! The generated pages of the manual match the code, and its transcripts match what the commands print.
 
-use std::{env, fs};
+mod common;
+
+use common::{ROOT, has_jdk, page};
 
 #[test]
 fn the_flag_reference_is_fresh() {
-    let page = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/flags.md");
-    if env::var_os("UPDATE_DOCS").is_some() {
-        fs::write(page, mbvm::flag_manual()).unwrap();
+    page::assert_fresh("docs/flags.md", &mbvm::flag_manual());
+}
+
+#[test]
+fn the_transcripts_are_fresh() {
+    if has_jdk("the_transcripts_are_fresh") {
+        for name in ["README.md", "docs/explain.md"] {
+            page::assert_transcripts_are_fresh(name, ROOT.as_ref());
+        }
     }
-    let is_fresh = fs::read_to_string(page).unwrap() == mbvm::flag_manual();
-    assert!(is_fresh, "docs/flags.md is stale; run `UPDATE_DOCS=1 cargo test --test docs`");
 }
