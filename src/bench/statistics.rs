@@ -66,8 +66,10 @@ pub fn rounded(number: f64) -> String {
 
 /// To a thousandth at best, with no trailing zeros.
 pub fn count(number: f64) -> String {
-    let text = if number < 1000.0 { format!("{number:.3}") } else { format!("{number:.0}.") };
-    text.trim_end_matches('0').trim_end_matches('.').to_owned()
+    if number >= 999.9995 {
+        return crate::profile::text::grouped(number.round() as u64);
+    }
+    format!("{number:.3}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
 /// The unit that suits a time, and its nanoseconds.
@@ -110,6 +112,7 @@ mod tests {
     #[test]
     fn numbers_are_short() {
         assert_eq!([0.25, 9.999, 999.7, 2.5e9].map(duration), ["0.250 ns", "10.0 ns", "1.00 µs", "2.50 s"]);
-        assert_eq!([0.0, 0.015_625, 4.0, 100.0, 200_000.0].map(count), ["0", "0.016", "4", "100", "200000"]);
+        assert_eq!([0.0, 0.015_625, 4.0, 100.0, 200_000.0].map(count), ["0", "0.016", "4", "100", "200,000"]);
+        assert_eq!([999.5, 999.9999, 31_376_686.7].map(count), ["999.5", "1,000", "31,376,687"]);
     }
 }
