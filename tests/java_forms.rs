@@ -103,3 +103,23 @@ fn source_without_a_jdk_says_what_to_do() {
     let run = Run::of(folder.command("src/app/Main.java").env("PATH", folder.path()).env_remove("JAVA_HOME"));
     assert_snapshot!(run);
 }
+
+#[test]
+fn an_extension_may_be_in_capitals_if_the_file_exists() {
+    if !has_jdk("extensions in capitals") {
+        return;
+    }
+    let source =
+        "package p; public class Java { public static synchronized void main(String[] a) { System.out.print(7); } }";
+    let folder = Folder::with(&[("Java.JAVA", source), ("src/Java.java", source)]);
+    folder.jdk("javac", ["-d", ".", "src/Java.java"]);
+    folder.jdk("jar", ["cfe", "app.JAR", "p.Java", "p"]);
+    folder.write("other/p/Java.CLASS", std::fs::read(folder.path().join("p/Java.class")).unwrap());
+    for form in ["Java.JAVA", "other/p/Java.CLASS", "app.JAR", "p.Java"] {
+        assert_eq!(folder.mbvm(form).success(), "7", "{form}");
+    }
+    folder
+        .write("hello.MBC", "class A {\n public static synchronized method void main(String[] a) {\n return\n }\n}\n");
+    assert!(folder.mbvm("explain Java.JAVA").success().starts_with("Java.main in Java.JAVA\n"));
+    assert!(folder.mbvm("explain hello.MBC").success().starts_with("A.main in hello.MBC\n"));
+}

@@ -4,6 +4,7 @@ mod options;
 mod words;
 
 use std::env;
+use std::path::Path;
 
 pub use options::OPTIONS;
 use words::Words;
@@ -119,15 +120,17 @@ impl CommandLine {
 fn form(word: String, words: &mut Words) -> Form {
     let has =
         |word: &str, extension: &str| word.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case(extension));
-    // `org.example.Java` is a class, so only `.mbc` may be in capitals.
+    // `org.example.Java` is a class, unless there is such a file.
+    let is =
+        |extension| word.ends_with(&format!(".{extension}")) || has(&word, extension) && Path::new(&word).is_file();
     if has(&word, "mbc") {
         let more = std::iter::from_fn(|| words.next_if(|word| has(word, "mbc")));
         Form::Text(std::iter::once(word).chain(more).collect())
-    } else if word.ends_with(".java") {
+    } else if is("java") {
         Form::Source(word)
-    } else if word.ends_with(".class") {
+    } else if is("class") {
         Form::ClassFile(word)
-    } else if word.ends_with(".jar") {
+    } else if is("jar") {
         Form::Jar(word)
     } else {
         Form::Class(word.replace('/', "."))

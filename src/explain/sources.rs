@@ -77,7 +77,9 @@ impl Sources {
             Origin::Text(text) => Path::new(&text.path),
         };
         // The page of `mbvm report` is made to be handed on, so a class cannot put just any file into it.
-        declared.extension().filter(|end| ["java", "mbc", "kt", "scala", "groovy"].iter().any(|known| end == known))?;
+        declared.extension().filter(|end| {
+            ["java", "mbc", "kt", "scala", "groovy"].iter().any(|known| end.eq_ignore_ascii_case(known))
+        })?;
         let named = self.named.iter().filter(|(_, name)| name == declared).map(|(file, _)| file.clone());
         let bases = [root(holder, declared), holder.parent().map(Into::into), Some(PathBuf::new())];
         let usual = bases.into_iter().flatten().flat_map(|base| USUAL_ROOTS.map(|folder| base.join(folder)));

@@ -38,7 +38,7 @@ pub fn compile(file: &Path, libraries: &[PathBuf], class_path: &mut ClassPath) -
     job.declare_contended().map_err(failed)?;
     ClassPath::export_library("org.openjdk.jol", &job.declarations()).map_err(failed)?;
 
-    let mut name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let mut name = file.with_extension("java").file_name().unwrap_or_default().to_string_lossy().into_owned();
     let (mut succeeded, mut messages) = job.run(&name)?;
     // `java X.java` lets a public class have any name, and javac does not.
     if let Some((_, rest)) = messages.split_once("should be declared in a file named ") {
