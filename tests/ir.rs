@@ -46,7 +46,16 @@ fn options_may_follow_the_program() {
 fn an_empty_result_is_explained() {
     assert!(mbvm(&["ir", "programs/hello.mbc"]).stderr.contains("note: no method was compiled"));
     let run = mbvm(&["ir", "--method", "nothing", "programs/counter.mbc"]);
-    assert!(run.stdout.is_empty() && run.stderr.contains("none of the compiled methods: Counter.add"), "{run}");
+    assert!(run.stdout.is_empty() && run.stderr.contains("program:\n  Counter.add\n  Counter.main\n"), "{run}");
+}
+
+#[test]
+fn a_method_that_was_only_inlined_is_shown_in_its_callers() {
+    let only = "-XX:CompileOnly=Flags::local";
+    let run = mbvm(&["ir", "--method", "Cell.add", "-XX:CompileThreshold=100", only, "tests/explain/flags.mbc"]);
+    assert!(run.stderr.contains("matches only inlined methods"), "{run}");
+    let ir = run.success();
+    assert!(ir.starts_with("Flags.local\n") && ir.contains("in Cell.add:"), "{ir}");
 }
 
 #[test]

@@ -1,21 +1,23 @@
 //! `mbvm ir`
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use clap::builder::PossibleValuesParser;
 use clap::builder::styling::{AnsiColor, Style};
-use mbvm_jit::{Compilation, Event};
-use mbvm_vm::Output;
+use mbvm_jit::{Compilation, Decision, Event, Why};
+use mbvm_vm::{Method, Output};
 use similar::TextDiff;
 
 use crate::command_line::CommandLine;
 use crate::error::{Error, Result};
+use crate::explain::is_users;
 use crate::launch::Launch;
 use crate::output::{self, Stream};
 
 #[derive(clap::Args)]
 pub struct Ir {
-    /// Show only methods whose Class.method contains this; may be repeated
+    /// Show only methods whose Class.method contains this, or else those that inlined one; may be repeated
     #[arg(long, value_name = "NAME")]
     method: Vec<String>,
     /// Show the IR after each run of this pass, instead of after the last pass
@@ -36,7 +38,9 @@ pub struct Ir {
 #[derive(Default)]
 struct Progress {
     shown: usize,
-    hidden: Vec<String>,
+    /// The views of the methods that inlined a selected one, for when none is compiled on its own.
+    callers: String,
+    hidden: Vec<&'static Method>,
     failure: Option<Error>,
 }
 
@@ -54,13 +58,16 @@ impl Ir {
         let mut progress = progress.lock().unwrap_or_else(PoisonError::into_inner);
         if progress.shown == 0 && progress.hidden.is_empty() {
             output::note("note: no method was compiled; try a lower -XX:CompileThreshold, or -Xcomp");
-        } else if progress.shown == 0 {
-            progress.hidden.sort();
-            progress.hidden.dedup();
+        } else if progress.shown == 0 && progress.callers.is_empty() {
+            let own = progress.hidden.iter().filter(|method| is_users(method));
+            let own: BTreeSet<String> = own.map(|method| format!("\n  {method}")).collect();
+            let list = if own.is_empty() { " none".to_owned() } else { String::from_iter(own) };
             output::note(&format!(
-                "note: --method matches none of the compiled methods: {}",
-                progress.hidden.join(", ")
+                "note: --method matches no compiled or inlined method. Compiled from the program:{list}"
             ));
+        } else if progress.shown == 0 {
+            Stream::Stdout.write(&progress.callers)?;
+            output::note("note: --method matches only inlined methods, so the methods that inlined them are shown");
         }
         progress.failure.take().map_or(Ok(status), Err)
     }
@@ -71,7 +78,13 @@ impl Ir {
                 progress.shown += 1;
                 progress.failure = progress.failure.take().or(Stream::Stdout.write(&self.view(compilation)).err());
             }
-            Event::Compiled(compilation) => progress.hidden.push(compilation.method.to_string()),
+            Event::Compiled(compilation) => {
+                progress.hidden.push(compilation.method);
+                let is_selected = |callee: &Method| selects(&self.method, &callee.to_string());
+                if progress.shown == 0 && inlined(&compilation.decisions).any(is_selected) {
+                    progress.callers += &self.view(compilation);
+                }
+            }
             Event::Failed { method, cause, .. } => output::note(&format!("note: {method} was not compiled: {cause}")),
             Event::Invalidated { .. } => {}
         }
@@ -109,6 +122,14 @@ impl Ir {
 /// Whether the names given with `--method` let a method be shown.
 pub fn selects(names: &[String], method: &str) -> bool {
     names.is_empty() || names.iter().any(|name| method.contains(name.replace("::", ".").trim_matches('*')))
+}
+
+/// The methods that a compilation inlined.
+pub fn inlined(decisions: &[Decision]) -> impl Iterator<Item = &'static Method> {
+    decisions.iter().filter_map(|decision| match decision.why {
+        Why::Inlining { callee, inlined: true, .. } => Some(callee),
+        _ => None,
+    })
 }
 
 /// A method's IR after the last pass.

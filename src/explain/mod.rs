@@ -16,12 +16,13 @@ mod words;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use mbvm_jit::{Action, Compilation, Decision, Directive, Event, Options, Subject, Why};
+use mbvm_jit::{Action, Compilation, Decision, Directive, Event, Options, Subject};
 use mbvm_vm::bytecode::Name;
 use mbvm_vm::{Classes, Method, Output, Pc, Vm};
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
+pub use places::is_users;
 pub use sites::Site;
 pub use sources::Sources;
 pub use text::{Listing, Note};
@@ -79,11 +80,7 @@ pub struct Unit {
 impl Unit {
     /// The compiled method, and those that were inlined into it.
     pub fn methods(&self) -> impl Iterator<Item = &'static Method> {
-        let inlined = self.decisions.iter().filter_map(|decision| match decision.why {
-            Why::Inlining { callee, inlined: true, .. } => Some(callee),
-            _ => None,
-        });
-        inlined.chain([self.method])
+        crate::commands::ir::inlined(&self.decisions).chain([self.method])
     }
 }
 
