@@ -20,7 +20,7 @@ fn transcript(program: &str, options: &[&str]) -> String {
 #[test]
 fn every_verdict_and_reason_has_its_words() {
     if has_jdk("every_verdict_and_reason_has_its_words") {
-        for name in ["Elided", "Escapes", "Origins", "Merging"] {
+        for name in ["Elided", "Escapes", "Origins", "Merging", "Counted"] {
             assert_snapshot!(name, explain(&format!("tests/explain/{name}.java")));
         }
     }

@@ -57,8 +57,9 @@ impl Causes<'_> {
             None if is_partly_compiled => {
                 Explanation::because(format!("it is outside the part of {name} that was hot enough to compile"))
             }
-            None => Explanation::because(format!("{name} did not run often enough to be compiled"))
-                .with_help(format!("run it more often, or lower -XX:CompileThreshold from {threshold}")),
+            None => Explanation::because(format!("{name} did not run often enough to be compiled")).with_help(format!(
+                "to see what the compiler makes of it, lower -XX:CompileThreshold from {threshold}"
+            )),
         }
     }
 }

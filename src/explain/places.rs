@@ -55,7 +55,7 @@ pub fn field_name(field: &Field) -> String {
     format!("{} {}.{}", if field.is_static() { "static" } else { "field" }, class_name(field.owner), field.name)
 }
 
-/// Such as "at line 12" or "in Vector.add at Audit.java:31", for a reader who is looking at the source of `home`.
+/// Such as "at line 12" or "at Audit.java:31 (inside Vector.add)", for a reader who is looking at the source of `home`.
 pub fn describe(classes: &Classes, path: &[Position], home: &Class) -> String {
     let Some(frame) = users_frame(path) else {
         return path.first().map(|at| format!("in {}", method_name(at.method))).unwrap_or_default();
@@ -66,5 +66,5 @@ pub fn describe(classes: &Classes, path: &[Position], home: &Class) -> String {
         Some(file) if Some(file) != home.source_file() => format!("at {file}:{line}"),
         _ => format!("at line {line}"),
     };
-    if frame == 0 { place } else { format!("by {} {place}", method_name(path[frame - 1].method)) }
+    if frame == 0 { place } else { format!("{place} (inside {})", method_name(path[frame - 1].method)) }
 }

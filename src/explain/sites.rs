@@ -7,6 +7,9 @@ use serde_json::{Value, json};
 use super::places::{self, is_users, method_name};
 use super::words::{Explanation, Words};
 
+/// A method that locks or allocates, and the way to there from a line.
+pub type Identity<'a> = (&'static Method, &'a [Position]);
+
 /// An instruction, as one piece of code has it, and what became of it.
 pub struct Site {
     /// Never `Merge`, which is part of its lock's verdict.
@@ -20,6 +23,8 @@ pub struct Site {
     pub lines: Vec<u32>,
     /// The frame that the site is shown at. It is the user's if any is.
     pub frame: usize,
+    /// Whether the place is a synchronized method's own lock, inlined at a call.
+    pub(super) is_inlined_lock: bool,
     pub line: u32,
     /// Such as "lock in StringBuffer.append".
     pub what: String,
@@ -63,11 +68,14 @@ impl Site {
         let outward = places::users_frame(&place[1..]).filter(|_| is_method_lock).map(|frame| frame + 1);
         let frame = outward.or(places::users_frame(&place)).unwrap_or(place.len() - 1);
         let is_here = frame == 0 && method == place[0].method;
+        let is_call = matches!(places::instruction(classes, place[0]), Some(Inst::Call { .. }));
         let what = match subject {
             Subject::Call => method_name(method),
             Subject::Allocation if is_here => format!("new {}", places::allocated(classes, place[0])),
             Subject::Allocation => format!("new {} in {}", places::allocated(classes, place[0]), method_name(method)),
-            _ if is_method_lock && is_users(method) => format!("lock of synchronized {}", method_name(method)),
+            _ if (is_method_lock || is_call && method.is_synchronized()) && is_users(method) => {
+                format!("lock of synchronized {}", method_name(method))
+            }
             _ if is_here
                 && !is_method_lock
                 && matches!(places::instruction(classes, place[0]), Some(Inst::Enter { .. })) =>
@@ -78,11 +86,34 @@ impl Site {
         };
         let lines: Vec<u32> = place.iter().map(|&at| places::line(classes, at)).collect();
         let (line, verdict, explanation) = (lines[frame], "interpreted", Explanation::default());
-        Site { subject, method, compiled_in: None, place, lines, frame, line, what, verdict, explanation }
+        let is_inlined_lock = is_method_lock && frame > 0;
+        Site {
+            subject,
+            method,
+            compiled_in: None,
+            place,
+            lines,
+            frame,
+            is_inlined_lock,
+            line,
+            what,
+            verdict,
+            explanation,
+        }
     }
 
     pub fn shown_at(&self) -> Position {
         self.place[self.frame]
+    }
+
+    /// The same in every compilation that has this lock or allocation, whether or not it inlined the locking method.
+    pub fn identity(&self) -> Identity<'_> {
+        (self.method, &self.place[usize::from(self.is_inlined_lock)..=self.frame])
+    }
+
+    /// Whether this is the verdict in the code of the line's own method.
+    pub fn is_in_own_code(&self) -> bool {
+        self.compiled_in.as_ref().is_none_or(|(_, title)| *title == self.shown_at().method.to_string())
     }
 
     /// Whether the site is a lock that a line of the program leads to, or an allocation that the program spells out.

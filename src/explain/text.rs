@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use clap::builder::styling::{AnsiColor, Style};
-use mbvm_jit::{Position, Subject};
+use mbvm_jit::Subject;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::places::method_name;
+use super::sites::Identity;
 use super::words::Explanation;
 use super::{Site, Sources};
 
@@ -14,14 +15,14 @@ const WIDTH: usize = 100;
 /// A line of source is cut after this many characters.
 const LONGEST_LINE: usize = 160;
 const MOST_COMPILATIONS_NAMED: usize = 3;
+/// Cheapest first.
 const LOCK_VERDICTS: [&str; 5] = ["elided", "nested", "coarsened", "kept", "interpreted"];
 const ALLOCATION_VERDICTS: [&str; 3] = ["removed", "deferred", "allocated"];
 
 /// The sites on one line that have the same story.
 pub struct Note<'a> {
     pub site: &'a Site,
-    /// The instructions, each with the inlined calls from the line down to it.
-    copies: FxHashSet<&'a [Position]>,
+    copies: FxHashSet<Identity<'a>>,
     compilations: Vec<&'a str>,
 }
 
@@ -34,11 +35,11 @@ pub struct Listing<'a> {
 impl Note<'_> {
     /// What the note is about, and in which code unless that is just the line's own method.
     pub fn heading(&self) -> String {
-        let (own, mut heading) = (self.site.shown_at().method.to_string(), self.site.what.clone());
+        let mut heading = self.site.what.clone();
         if self.copies.len() > 1 {
             heading += &format!(" ({} times)", self.copies.len());
         }
-        if !self.compilations.is_empty() && !self.compilations.contains(&own.as_str()) {
+        if !self.site.is_in_own_code() {
             let (named, others) = self.compilations.split_at(self.compilations.len().min(MOST_COMPILATIONS_NAMED));
             let more = if others.is_empty() { String::new() } else { format!("; and {} more", others.len()) };
             heading += &format!(" [compiled in {}{more}]", named.join("; "));
@@ -53,17 +54,18 @@ impl<'a> Listing<'a> {
         let (mut shown, hidden): (Vec<_>, Vec<_>) =
             sites.iter().filter(|site| site.subject != Subject::Call).partition(|site| all || site.is_users());
         // Threads ask for compilations in any order, and the listing should not show which came first.
-        shown.sort_by_key(|site| {
+        shown.sort_by_cached_key(|site| {
             let at = site.shown_at();
-            (at.method.owner.is_library(), at.method.owner.name(), at.pc, site.compiled_in.as_ref().map(|unit| &unit.1))
+            let title = site.compiled_in.as_ref().map(|(_, title)| title);
+            (at.method.owner.is_library(), at.method.owner.name(), !site.is_in_own_code(), at.pc, title)
         });
         if !all {
-            // Of the compilations that agree on a verdict, one that saw the object's route speaks, or else the line's own.
+            // Of the compilations with one verdict, one that saw the object's route speaks, or else the line's own.
             let mut speakers = FxHashMap::<_, &Site>::default();
-            let key = |site: &'a Site| (&site.place[..=site.frame], site.subject, site.verdict);
+            let key = |site: &'a Site| (site.identity(), site.verdict);
             let rank = |site: &Site| {
-                let is_own = site.frame + 1 == site.place.len();
-                (!site.explanation.route.is_empty(), is_own, site.explanation.notes.len())
+                let is_outermost = site.frame + 1 == site.place.len();
+                (!site.explanation.route.is_empty(), site.is_in_own_code(), is_outermost, site.explanation.notes.len())
             };
             for &site in &shown {
                 let speaker = speakers.entry(key(site)).or_insert(site);
@@ -75,12 +77,13 @@ impl<'a> Listing<'a> {
         for site in shown {
             let line = (sources.file_of(site.shown_at().method.owner), site.line);
             let notes = lines.entry(line).or_default();
-            let story = (line, site.shown_at().method, &site.what, site.verdict, &site.explanation);
+            let story =
+                (line, site.shown_at().method, site.is_in_own_code(), &site.what, site.verdict, &site.explanation);
             let note = *index.entry(story).or_insert_with(|| {
                 notes.push(Note { site, copies: FxHashSet::default(), compilations: Vec::new() });
                 notes.len() - 1
             });
-            notes[note].copies.insert(&site.place[..=site.frame]);
+            notes[note].copies.insert(site.identity());
             notes[note].compilations.extend(site.compiled_in.as_ref().map(|(_, title)| title.as_str()));
         }
         for note in lines.values_mut().flatten() {
@@ -90,27 +93,37 @@ impl<'a> Listing<'a> {
         Listing { lines, hidden: hidden.len() }
     }
 
-    /// For locks and for allocations, how many have each verdict.
+    /// For locks and for allocations, how many have each verdict as their costliest.
     pub fn totals(&self) -> [(&'static str, Vec<(&'static str, usize)>); 2] {
-        let count = |&verdict: &&'static str| {
+        let mut counted = FxHashSet::default();
+        let mut count = |&verdict: &&'static str| {
             let notes = self.lines.values().flatten().filter(|note| note.site.verdict == verdict);
-            Some((verdict, notes.map(|note| note.copies.len()).sum())).filter(|&(_, count)| count > 0)
+            let count = notes.flat_map(|note| &note.copies).filter(|&copy| counted.insert(copy)).count();
+            (count > 0).then_some((verdict, count))
         };
-        [("Locks", &LOCK_VERDICTS[..]), ("Allocations", &ALLOCATION_VERDICTS)]
-            .map(|(name, verdicts)| (name, verdicts.iter().filter_map(count).collect()))
+        [("Locks", &LOCK_VERDICTS[..]), ("Allocations", &ALLOCATION_VERDICTS)].map(|(name, verdicts)| {
+            let mut counts: Vec<_> = verdicts.iter().rev().filter_map(&mut count).collect();
+            counts.reverse();
+            (name, counts)
+        })
     }
 
     pub fn render(&self, sources: &Sources, colour: bool) -> String {
         let digits = self.lines.keys().map(|(_, line)| line.to_string().len()).max().unwrap_or(0);
         let mut page = Page { text: String::new(), colour, digits, advised: FxHashSet::default() };
         let (mut method, mut told) = (None, FxHashMap::default());
-        for (&(file, line), notes) in &self.lines {
+        // Methods that were never compiled, such as those that set things up, matter least.
+        let compiled = self.lines.values().flatten().filter(|note| note.site.compiled_in.is_some());
+        let hot: FxHashSet<_> = compiled.map(|note| note.site.shown_at().method).collect();
+        let mut lines = Vec::from_iter(&self.lines);
+        lines.sort_by_key(|(_, notes)| !hot.contains(notes[0].site.shown_at().method));
+        for (&(file, line), notes) in lines {
             let (source, here) = (&sources.files[file], notes[0].site.shown_at().method);
             if method.replace(here) != Some(here) {
                 let is_missing = source.lines.is_empty() && !source.is_library;
                 let remark = if is_missing { " (not found; try --source-path)" } else { "" };
                 let name = page.paint(Style::new().bold(), &method_name(here));
-                page.advised.clear();
+                page.advised.retain(|&(verdict, _)| verdict == "interpreted");
                 page.text += &format!("\n{name} in {}{remark}\n", source.name);
             }
             let code = source.lines.get((line as usize).wrapping_sub(1)).map_or("", |code| code.trim());
@@ -152,7 +165,7 @@ struct Page {
     text: String,
     colour: bool,
     digits: usize,
-    /// The help that has been given with each verdict in the current method.
+    /// The help that has been given with each verdict in the current method, or anywhere for `interpreted`.
     advised: FxHashSet<(&'static str, String)>,
 }
 

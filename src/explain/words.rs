@@ -1,7 +1,7 @@
 //! The verdict, reason and advice for each kind of record.
 
 use mbvm_jit::{Action, Barrier, Escape, Options, Origin, Position, Step, Subject, Why};
-use mbvm_vm::{Class, Classes, Method};
+use mbvm_vm::{Class, Classes, Inst, Method};
 use rustc_hash::FxHashMap;
 
 use super::places::{self, field_name, is_users, method_name};
@@ -15,6 +15,8 @@ const UNSYNCHRONIZED: [(&str, &str); 4] = [
 ];
 const IRREDUCIBLE: &str = "the compiled code has a loop with two entries, so its objects and locks are left alone";
 const KEEP_LOCAL: &str = "if only one thread uses the object, allocate it in the method that locks it";
+const SHORTEN: &str = "the lock was inflated, as it is when threads share it: \
+                       hold it for less time, and see who waits with `mbvm profile`";
 const ONE_ENTRY: &str = "jump into each loop at one label only";
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -64,7 +66,7 @@ fn switched_off(fact: String, flag: &str) -> Explanation {
 
 impl Words<'_> {
     /// `method` takes the lock, and `why` says who can reach its object.
-    pub fn lock(&self, method: &Method, place: &[Position], why: &Why) -> (&'static str, Explanation) {
+    pub fn lock(&self, method: &'static Method, place: &[Position], why: &Why) -> (&'static str, Explanation) {
         let (options, refusal) = (self.options, self.refusal(place));
         let off = first_off(&[
             ("EliminateLocks", options.eliminate_locks),
@@ -79,7 +81,7 @@ impl Words<'_> {
                 ("elided", self.confined(new.as_deref()) + copy)
             }
             (Why::EscapesRarely(new, route), _) => {
-                let reason = "the common path takes no lock, and only a rarer one lets the object out";
+                let reason = "the common path takes no lock, and only a rarer path lets the object out";
                 return ("elided", Explanation { help: Vec::new(), ..self.escape(reason, new, route) });
             }
             (_, Some(Why::Nested(outer))) => {
@@ -96,7 +98,7 @@ impl Words<'_> {
         (verdict, Explanation::because(reason))
     }
 
-    fn kept(&self, method: &Method, place: &[Position], why: &Why, off: Option<&str>) -> Explanation {
+    fn kept(&self, method: &'static Method, place: &[Position], why: &Why, off: Option<&str>) -> Explanation {
         let mut told = match (why, off) {
             (Why::Confined(new), Some(flag)) => return switched_off(self.confined(new.as_deref()), flag),
             (Why::Escapes(new, route), _) => self.escape("other threads may reach the object", new, route),
@@ -107,24 +109,44 @@ impl Words<'_> {
             told.help.retain(|help| help != KEEP_LOCAL);
             told.help.push(format!("if only one thread uses it, {twin} does the same work without locks"));
         }
+        if self.was_inflated(method, place[0]) {
+            // A library method has one profile for all its objects, so the inflated one may be another.
+            if is_users(method) {
+                told.help = vec![SHORTEN.to_owned()];
+            } else {
+                let class = places::class_name(method.owner);
+                told.help.insert(
+                    0,
+                    format!("some {class}'s lock was inflated; `mbvm profile` shows if threads wait for this one"),
+                );
+            }
+        }
         if let Some(Why::Separated(barrier, between)) = self.records.get(&(place, Subject::Merge)) {
             self.separated(*barrier, between, &mut told);
         }
         if let Some((callee, reason)) = self.refusal(place) {
-            told.notes.push(format!("it cannot merge with locks here, as the call is not inlined: {reason}"));
+            told.notes.push(format!("it cannot merge with the caller's locks, as the call is not inlined: {reason}"));
             told.help.extend(self.inlining_help(callee, reason));
         }
         let options = self.options;
         let merging = [
-            ("EliminateLocks", options.eliminate_locks),
-            ("EliminateNestedLocks", options.eliminate_nested_locks || !options.eliminate_locks),
-            ("CoarsenLocks", options.coarsen_locks || !options.eliminate_locks),
+            ("EliminateLocks", options.eliminate_locks, "remove or merge any lock"),
+            ("EliminateNestedLocks", options.eliminate_nested_locks || !options.eliminate_locks, "remove nested locks"),
+            ("CoarsenLocks", options.coarsen_locks || !options.eliminate_locks, "merge neighbouring regions"),
         ];
-        for (flag, _) in merging.iter().filter(|(_, is_on)| !is_on) {
-            told.notes.push(format!("{flag} is off, so the compiler did not try that"));
+        for (flag, _, work) in merging.iter().filter(|(_, is_on, _)| !is_on) {
+            told.notes.push(format!("{flag} is off, so the compiler did not try to {work}"));
             told.help.push(format!("remove -XX:-{flag}"));
         }
         told
+    }
+
+    /// Whether the interpreter found a monitor at this lock, or at any lock of `method` if `at` is a call of it.
+    fn was_inflated(&self, method: &'static Method, at: Position) -> bool {
+        let (Some(profile), Ok(code)) = (method.profile(), method.code(self.classes)) else { return false };
+        let is_call = !matches!(places::instruction(self.classes, at), Some(Inst::Enter { .. }));
+        let mut locks = (0..).zip(&code.insts).filter(|(_, inst)| matches!(inst, Inst::Enter { .. }));
+        locks.any(|(pc, _)| (is_call || pc == at.pc) && profile.lock_states(pc).inflated)
     }
 
     pub fn allocation(&self, why: &Why) -> (&'static str, Explanation) {
@@ -134,7 +156,8 @@ impl Words<'_> {
         let told = match (why, off) {
             (Why::Virtual(_), _) => return ("removed", Explanation::because("the object is replaced by its fields")),
             (Why::EscapesRarely(new, route), _) => {
-                let told = self.escape("the common path has only its fields, and a rarer one allocates it", new, route);
+                let told =
+                    self.escape("the common path needs only its fields, and a rarer path allocates it", new, route);
                 return ("deferred", Explanation { help: Vec::new(), ..told });
             }
             (Why::Confined(_), Some(flag)) => switched_off(stays.to_owned(), flag),
@@ -272,7 +295,7 @@ impl Words<'_> {
                 Some("lock once around the loop, if other threads can wait that long".into()),
             ),
         };
-        told.notes.push(format!("between it and the previous region on the object stands {what}"));
+        told.notes.push(format!("it is kept apart from the previous region on the object by {what}"));
         told.help.extend(help);
     }
 
