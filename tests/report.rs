@@ -28,28 +28,56 @@ fn the_page_stands_alone_and_shows_markup_as_text() {
     assert!(page.contains("new Cell ; &lt;/script&gt;&lt;!--&lt;script&gt;&lt;img src=x&gt;"));
     assert!(page.contains("<b class=\"elided\">elided</b> lock of synchronized Cell.add"));
     assert_eq!(page.matches("</script>").count(), 2);
+    assert_eq!(page.matches("check stack").count(), 1, "a row that recurs is stored once");
     for outside in ["<img", "<!--", "<link", "http:", "https:", "url("] {
         assert!(!page.contains(outside), "the page has {outside}");
     }
 }
 
-#[test]
-fn choosing_a_line_shows_the_pass_that_removed_its_lock() {
-    if Command::new("chromium").arg("--version").output().is_err() {
+fn has_chromium() -> bool {
+    let is_there = Command::new("chromium").arg("--version").output().is_ok();
+    if !is_there {
         // `eprintln!` would be captured, and never shown for a test that passes.
-        return writeln!(io::stderr(), "SKIPPED the report's script: there is no chromium on PATH").unwrap();
+        let _ = writeln!(io::stderr(), "SKIPPED the report's script: there is no chromium on PATH");
     }
-    let (folder, _) = report();
+    is_there
+}
+
+/// The page once Chromium has opened it at a line.
+fn rendered(folder: &Folder, line: &str) -> String {
     let mut browser = Command::new("chromium");
     // Chromium's sandbox cannot start as root, which is how containers run tests.
     browser.args(["--headless", "--no-sandbox", "--disable-background-networking", "--user-data-dir=profile"]);
-    browser.args(["--dump-dom", &format!("file://{}/page.html#f1-10", folder.path().display())]);
-    let document = Run::of(browser.current_dir(folder.path()).timeout(Duration::from_secs(120))).success();
+    browser.args(["--dump-dom", &format!("file://{}/page.html#{line}", folder.path().display())]);
+    Run::of(browser.current_dir(folder.path()).timeout(Duration::from_secs(120))).success()
+}
+
+#[test]
+fn choosing_a_line_shows_the_pass_that_removed_its_lock() {
+    if !has_chromium() {
+        return;
+    }
+    let (folder, _) = report();
+    let document = rendered(&folder, "f1-10");
     let panel = document.split_once("<aside").and_then(|(_, rest)| rest.split_once("</aside>")).unwrap().0;
     for expected in ["before escape", "after escape", "= lock v", "; elided", "&lt;/script&gt;"] {
         assert!(panel.contains(expected), "no {expected} in {panel}");
     }
     assert!(!document.contains("<img"));
+}
+
+#[test]
+fn a_line_opens_in_its_own_method_and_not_in_a_caller() {
+    if !has_chromium() {
+        return;
+    }
+    let folder = Folder::with(&[("flags.mbc", include_str!("explain/flags.mbc"))]);
+    // Flags.local is compiled first, with Cell.add inlined. Line 63 reads Cell.count.
+    folder.mbvm("report -o page.html -XX:CompileThreshold=100 flags.mbc").success();
+    let document = rendered(&folder, "f0-63");
+    assert!(document.contains("<option>Flags.local</option>") && document.contains("<th>before"), "{document}");
+    let rows = document.split_once("<aside").unwrap().1;
+    assert!(rows.contains("title=\"line 63\"") && !rows.contains("in Cell.add:63\">"), "{rows}");
 }
 
 #[test]

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 use similar::{Algorithm, DiffTag};
 
@@ -70,7 +71,9 @@ fn page(run: &mut Run) -> String {
     }
 
     let is_shown = |unit: &&Unit| unit.methods().any(|method| files.contains_key(method.owner.name()));
-    let data = json!({ "files": files, "units": units.iter().filter(is_shown).map(stages).collect::<Vec<_>>() });
+    let mut texts = Texts::default();
+    let units: Vec<_> = units.iter().filter(is_shown).map(|unit| stages(unit, &mut texts)).collect();
+    let data = json!({ "files": files, "texts": texts.all, "units": units });
     // In JSON a `<` can only be inside a string, where its escape means the same and cannot end the element.
     let data = data.to_string().replace('<', "\\u003c");
     format!(
@@ -100,8 +103,24 @@ fn note(note: &Note) -> String {
     )
 }
 
+/// The instructions and places of the IR, each once: most recur in many stages.
+#[derive(Default)]
+struct Texts<'a> {
+    all: Vec<&'a str>,
+    index: FxHashMap<&'a str, usize>,
+}
+
+impl<'a> Texts<'a> {
+    fn number(&mut self, text: &'a str) -> usize {
+        *self.index.entry(text).or_insert_with(|| {
+            self.all.push(text);
+            self.all.len() - 1
+        })
+    }
+}
+
 /// Each stage's rows, and how runs of them line up with those of the stage before: `[same, before, after]`.
-fn stages(unit: &Unit) -> Value {
+fn stages<'a>(unit: &'a Unit, texts: &mut Texts<'a>) -> Value {
     let (mut stages, mut before) = (Vec::new(), Vec::new());
     for (pass, ir) in &unit.stages {
         let after: Vec<String> = ir.lines().map(without_numbering).collect();
@@ -109,17 +128,22 @@ fn stages(unit: &Unit) -> Value {
         let runs = similar::capture_diff_slices_deadline(Algorithm::Myers, &before, &after, deadline);
         let runs =
             runs.iter().map(|run| json!([run.tag() == DiffTag::Equal, run.old_range().len(), run.new_range().len()]));
-        stages.push(json!({ "pass": pass, "rows": ir.lines().collect::<Vec<_>>(), "runs": runs.collect::<Vec<_>>() }));
+        let rows: Vec<_> = ir.lines().map(|row| instruction_and_place(row).map(|text| texts.number(text))).collect();
+        stages.push(json!({ "pass": pass, "rows": rows, "runs": runs.collect::<Vec<_>>() }));
         before = after;
     }
     json!({ "title": unit.title, "owner": unit.method.owner.name(), "stages": stages })
 }
 
+fn instruction_and_place(row: &str) -> [&str; 2] {
+    row.rfind(" @ line ").map_or([row, ""], |at| [row[..at].trim_end(), &row[at + " @ ".len()..]])
+}
+
 /// A row less its place and the numbers of its values and blocks, which shift whenever a row above it goes.
 fn without_numbering(row: &str) -> String {
-    let instruction = row.rsplit_once(" @ line ").map_or(row, |(instruction, _)| instruction);
+    let [instruction, _] = instruction_and_place(row);
     let is_numbered = |word: &str| word.strip_prefix(['v', 'b']).is_some_and(|number| number.parse::<u32>().is_ok());
-    let words = instruction.trim_end().split_inclusive(|letter: char| !letter.is_alphanumeric());
+    let words = instruction.split_inclusive(|letter: char| !letter.is_alphanumeric());
     words.filter(|word| !is_numbered(word.trim_end_matches(|letter: char| !letter.is_alphanumeric()))).collect()
 }
 

@@ -2,15 +2,15 @@
 // Shows the IR of the line that the address names. The program's text only ever becomes text nodes.
 "use strict";
 
-/** @typedef {{ pass: string, rows: string[], runs: [boolean, number, number][] }} Stage */
+/** @typedef {{ pass: string, rows: [number, number][], runs: [boolean, number, number][] }} Stage `rows` index `texts`. */
 /** @typedef {{ title: string, owner: string, stages: Stage[] }} Unit */
 /** @typedef {{ text: string, place: string, lines: string[] }} Row `lines` has the ids of its source lines. */
 /** @typedef {{ same: boolean, before?: Row, after?: Row }} Pair */
 
-/** @type {{ files: Record<string, number>, units: Unit[] }} */
+/** @type {{ files: Record<string, number>, texts: string[], units: Unit[] }} */
 const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
 const files = new Map(Object.entries(data.files));
-const PLACE = / +@ (line (\d+)(?:, in (.*)\.[^.]*:(\d+))?)$/;
+const PLACE = /^line (\d+)(?:, in (.*)\.[^.]*:(\d+))?$/;
 let showsWholeMethod = true;
 
 /**
@@ -36,13 +36,14 @@ function rowsOf(unit, stage) {
   /** @type {string[]} */
   let lines = [];
   return (stage?.rows ?? []).map((row) => {
-    const place = PLACE.exec(row);
-    if (place) {
-      lines = [`f${files.get(unit.owner)}-${place[2]}`, `f${files.get(place[3])}-${place[4]}`];
-    } else if (!row.startsWith(" ")) {
+    const [text, place] = row.map((index) => data.texts[index]);
+    const parts = PLACE.exec(place);
+    if (parts) {
+      lines = [`f${files.get(unit.owner)}-${parts[1]}`, `f${files.get(parts[2])}-${parts[3]}`];
+    } else if (!text.startsWith(" ")) {
       lines = [];
     }
-    return { text: row.slice(0, place?.index), place: place?.[1] ?? "", lines };
+    return { text, place, lines };
   });
 }
 
@@ -125,7 +126,9 @@ function showAddressedLine() {
   const line = location.hash.slice(1);
   const units = unitsOfLine.get(line);
   if (units) {
-    show(line, units, units[0]);
+    // The line's own method comes before those that inlined it.
+    const own = units.find((unit) => rowsOf(unit, unit.stages[0]).some((row) => row.lines[0] === line));
+    show(line, units, own ?? units[0]);
   }
 }
 addEventListener("hashchange", showAddressedLine);
