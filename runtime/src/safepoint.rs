@@ -65,7 +65,8 @@ impl Thread {
     }
 
     /// Ends the thread, which holds no lock, or gives back a record that never started. The record will be recycled,
-    /// so the embedder must see to it that nobody interrupts it afterwards.
+    /// so the embedder must see to it that nobody interrupts it afterwards. Giving a record back waits out a safepoint,
+    /// so a thread that does it for another must be blocked meanwhile.
     pub fn release(&self) {
         if !self.gate.lock().running {
             // Only a running thread can be sure that no collection is walking its frames.

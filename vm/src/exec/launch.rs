@@ -86,7 +86,7 @@ impl Vm {
             return Err(LaunchError::AlreadyLaunched);
         }
         let arguments = arguments.to_vec();
-        self.spawn(None, 0, move |thread| {
+        self.spawn(None, None, 0, move |thread| {
             let status = thread.be_main(main, &arguments).unwrap_or(1);
             self.ending.end(status);
         })?;

@@ -42,9 +42,10 @@ struct Job {
 }
 
 impl Vm {
-    /// Runs `body` as a new Java thread. A `stack_size` of 0 asks for the default. No safepoint.
+    /// Runs `body` as a new Java thread. A `stack_size` of 0 asks for the default. A safepoint only if it fails.
     pub(super) fn spawn(
         &'static self,
+        parent: Option<&Thread>,
         thread_object: Option<ObjectRef>,
         stack_size: usize,
         body: impl FnOnce(&JavaThread) + Send + 'static,
@@ -58,7 +59,10 @@ impl Vm {
         };
         let Some(job) = unclaimed else { return Ok(()) };
         let stack_size = if stack_size == 0 { self.options().stack_size } else { stack_size };
-        start_os_thread(job, stack_size.max(LEAST_STACK), pool).inspect_err(|_| record.release())
+        start_os_thread(job, stack_size.max(LEAST_STACK), pool).inspect_err(|_| match parent {
+            Some(parent) => parent.blocked(|| record.release()),
+            None => record.release(),
+        })
     }
 }
 

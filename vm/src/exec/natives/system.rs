@@ -46,7 +46,7 @@ pub(super) fn method(call: &Call) -> &'static Method {
 
 pub(super) fn start_thread(call: &Call) -> Outcome {
     let vm = call.thread.vm();
-    let started = vm.spawn(call.nullable(0), call.bits(1) as usize, |thread| {
+    let started = vm.spawn(Some(call.thread.runtime()), call.nullable(0), call.bits(1) as usize, |thread| {
         let arguments = [thread.state().thread_object.get(), thread.runtime().address() as u64];
         // The Java side reports every exception that it can; nobody is left to tell about another.
         let _ = thread.call_thread_method("runStarted", &arguments);
