@@ -17,7 +17,7 @@ fn classes() -> Option<&'static str> {
     static CLASSES: OnceLock<Option<&str>> = OnceLock::new();
     *CLASSES.get_or_init(|| {
         let classes = concat!(env!("CARGO_TARGET_TMPDIR"), "/profile");
-        let sources = ["Counts", "Ranking", "Revoking", "Sharing", "Stuck"]
+        let sources = ["Counts", "Neighbours", "Ranking", "Revoking", "Sharing", "Stuck"]
             .map(|name| format!("{}/tests/profile/{name}.java", env!("CARGO_MANIFEST_DIR")));
         has_jdk("the profile tests").then(|| {
             Folder::with(&[]).jdk("javac", ["-d", classes].into_iter().chain(sources.iter().map(String::as_str)));
@@ -94,6 +94,14 @@ fn compiled_code_has_probes_only_while_profiling() {
     };
     assert!(has_probes("-XX:+PrintBiasedLockingStatistics"));
     assert!(!has_probes("-XX:-PrintBiasedLockingStatistics"));
+}
+
+#[test]
+fn a_dead_lock_keeps_its_record_apart_from_its_neighbour() {
+    let Some(classes) = classes() else { return };
+    let json = profile(classes, "Neighbours").json;
+    let waits = |class: &str| entries(&json["locks"]).find(|lock| lock["class"] == class).unwrap()["waits"].clone();
+    assert_eq!([waits("Neighbours$Dead"), waits("Neighbours$Live")], [3, 7]);
 }
 
 #[test]

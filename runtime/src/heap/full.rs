@@ -128,7 +128,9 @@ impl LiveMap {
             let (block, bit) = self.locate(range.start);
             match self.blocks[block].0 >> bit {
                 0 => range.start += (64 - bit) * WORD,
-                words => return Some(range.start + words.trailing_zeros() as usize * WORD),
+                words => {
+                    return Some(range.start + words.trailing_zeros() as usize * WORD).filter(|&at| at < range.end);
+                }
             }
         }
         None
