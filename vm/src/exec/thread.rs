@@ -124,11 +124,11 @@ impl JavaThread {
     /// Calls a method with what is in `ARGUMENTS`.
     #[inline(always)]
     pub(super) fn call_with_arguments(&self, method: &'static Method) -> Result<u64, Thrown> {
-        let arguments = &self.state().arguments[..method.parameters().len()];
+        let arguments = &self.state().arguments;
         if method.is_native() {
             self.call_native(method, arguments.iter().map(Cell::get))
         } else {
-            self.interpret(method, arguments)
+            self.interpret(method, &arguments[..method.parameters().len()])
         }
     }
 }

@@ -77,7 +77,7 @@ impl<'a> CallSite<'a> {
     fn concatenate(&self, out: &mut Assembler, spare: u16, recipe: &[u16]) -> Result<()> {
         let mut operands = self.signature.parameters.iter().zip(self.spill(out, spare)?);
         let mut constants = 0;
-        start_string(out);
+        start_string(out, recipe.len(), operands.len());
         for piece in recipe.chunk_by(|a, b| ![a, b].iter().any(|unit| matches!(**unit, OPERAND | CONSTANT))) {
             match piece {
                 [OPERAND] => {
@@ -218,7 +218,7 @@ fn compare_label(out: &mut Assembler, class: &Type, label: Constant) -> Opcode {
 }
 
 fn record_to_string(out: &mut Assembler, name: &str, components: &[(Type, FieldRef)], this: u16) {
-    start_string(out);
+    start_string(out, name.len(), 2 * components.len());
     append_text(out, Constant::string(&format!("{name}[")));
     for (position, (ty, field)) in components.iter().enumerate() {
         append_text(out, Constant::string(&format!("{}{}=", if position == 0 { "" } else { ", " }, field.name)));
@@ -284,10 +284,12 @@ fn builder() -> Type {
     Type::class("java.lang.StringBuilder")
 }
 
-fn start_string(out: &mut Assembler) {
+/// Leaves a builder with room for this many characters and for operands of a usual length.
+fn start_string(out: &mut Assembler, characters: usize, operands: usize) {
     out.typed(Opcode::New, &builder());
     out.op(Opcode::Dup);
-    out.call(Opcode::Invokespecial, &builder(), "<init>", &[], None);
+    out.constant(Constant::Int((characters + 12 * operands) as i32));
+    out.call(Opcode::Invokespecial, &builder(), "<init>", &[Type::INT], None);
 }
 
 fn append(out: &mut Assembler, ty: &Type) {

@@ -135,9 +135,9 @@ const MOST_ARGUMENTS: usize = 5;
 impl JavaThread {
     /// Calls a native method. The arguments need not be roots.
     #[inline(always)]
-    pub(super) fn call_native(&self, method: &'static Method, arguments: impl Iterator<Item = u64>) -> Outcome {
-        let call = Call { thread: self, method, arguments: Default::default() };
-        call.arguments.iter().zip(arguments).for_each(|(slot, bits)| slot.set(bits));
+    pub(super) fn call_native(&self, method: &'static Method, mut arguments: impl Iterator<Item = u64>) -> Outcome {
+        let arguments = std::array::from_fn(|_| Cell::new(arguments.next().unwrap_or(0)));
+        let call = Call { thread: self, method, arguments };
         match method.native().map(|native| &native.action) {
             Some(Action::Pure(function)) => Ok(function(call.bits(0), call.bits(1))),
             Some(Action::Full(function)) => {

@@ -66,7 +66,9 @@ final class Separator {
     String[] split(String text, int limit) {
         List<String> parts = new ArrayList<>();
         int partStart = 0;
+        boolean startsWithOne = !sets.isEmpty() && sets.get(0).length() == 1 && " +".indexOf(quantifiers.charAt(0)) >= 0;
         for (int i = 0; i <= text.length() && parts.size() + 1 != limit; i++) {
+            if (startsWithOne && (i = text.indexOf(sets.get(0), i)) < 0) break;
             int end = match(text, i, 0);
             if (end <= 0) continue; // An empty match at the very start separates nothing.
             parts.add(text.substring(partStart, i));

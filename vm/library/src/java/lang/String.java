@@ -254,6 +254,14 @@ public final class String implements Serializable, Comparable<String>, CharSeque
     }
 
     public int indexOf(int codePoint, int from) {
+        if (wide) return indexInWide(codePoint, from);
+        for (int i = Math.max(from, 0); i < value.length; i++) {
+            if ((value[i] & 0xFF) == codePoint) return i;
+        }
+        return -1;
+    }
+
+    private int indexInWide(int codePoint, int from) {
         for (int i = Math.max(from, 0); i < length(); i++) {
             if (has(codePoint, i)) return i;
         }
@@ -280,10 +288,10 @@ public final class String implements Serializable, Comparable<String>, CharSeque
     }
 
     public int indexOf(String target, int from) {
-        for (int i = Math.min(Math.max(from, 0), length()); i <= length() - target.length(); i++) {
-            if (difference(false, i, target, 0, target.length()) == 0) return i;
-        }
-        return -1;
+        if (target.isEmpty()) return Math.min(Math.max(from, 0), length());
+        int at = indexOf(target.charAt(0), from);
+        while (at >= 0 && !startsWith(target, at)) at = indexOf(target.charAt(0), at + 1);
+        return at;
     }
 
     public int lastIndexOf(String target) {

@@ -62,7 +62,11 @@ abstract class ArrayBackedList<E> extends AbstractList<E> implements RandomAcces
 
     final E take(int index) {
         E old = (E) elementData[index];
-        closeGap(index, index + 1);
+        int last = elementCount - 1;
+        if (index < last) System.arraycopy(elementData, index + 1, elementData, index, last - index);
+        elementData[last] = null;
+        elementCount = last;
+        modCount++;
         return old;
     }
 

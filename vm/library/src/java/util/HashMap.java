@@ -3,6 +3,7 @@ package java.util;
 import java.io.Serializable;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import mbvm.internal.Vm;
 
 /** A chained hash table. It grows and chains as the JDK's does, so that it iterates in the same order. */
@@ -234,12 +235,8 @@ public class HashMap<K, V> extends NodeMap<K, V, HashNode<K, V>> implements Clon
         inserted();
     }
 
-    HashNode<K, V> after(HashNode<K, V> node) {
-        if (node != null && node.next != null) return node.next;
-        for (int i = node == null ? 0 : (node.hash & table.length - 1) + 1; i < table.length; i++) {
-            if (table[i] != null) return table[i];
-        }
-        return null;
+    UnaryOperator<HashNode<K, V>> pass() {
+        return HashNode.pass(table, 1);
     }
 
     void unlink(HashNode<K, V> node) {

@@ -1,5 +1,7 @@
 package java.util;
 
+import java.util.function.UnaryOperator;
+
 /** An entry in a hash table's chain. */
 class HashNode<K, V> extends AbstractMap.SimpleEntry<K, V> {
     final int hash;
@@ -16,6 +18,19 @@ class HashNode<K, V> extends AbstractMap.SimpleEntry<K, V> {
             if (node.hash == hash && (node.key == key || key != null && key.equals(node.key))) break;
         }
         return node;
+    }
+
+    /** A pass over a table's chains, from the first if {@code direction} is 1 and from the last if it is -1. */
+    static <K, V> UnaryOperator<HashNode<K, V>> pass(HashNode<K, V>[] table, int direction) {
+        return new UnaryOperator<>() {
+            private int index = direction > 0 ? 0 : table.length - 1;
+
+            public HashNode<K, V> apply(HashNode<K, V> node) {
+                HashNode<K, V> next = node == null ? null : node.next;
+                for (; next == null && index >= 0 && index < table.length; index += direction) next = table[index];
+                return next;
+            }
+        };
     }
 
     final void pushOnto(HashNode<K, V>[] table, int index) {

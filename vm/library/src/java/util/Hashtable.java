@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import mbvm.internal.Vm;
 
 /** A chained hash table without nulls, whose every operation holds its lock. It iterates in the JDK's order. */
@@ -112,14 +113,8 @@ public class Hashtable<K, V> extends NodeMap<K, V, HashNode<K, V>> implements Cl
         modCount++;
     }
 
-    HashNode<K, V> after(HashNode<K, V> node) {
-        if (node != null && node.next != null) return node.next;
-        HashNode<K, V>[] buckets = table;
-        // An enumeration comes here without the lock, so `index` might answer for another table.
-        for (int i = node == null ? buckets.length : (node.hash & Integer.MAX_VALUE) % buckets.length; i-- > 0; ) {
-            if (buckets[i] != null) return buckets[i];
-        }
-        return null;
+    UnaryOperator<HashNode<K, V>> pass() {
+        return HashNode.pass(table, -1);
     }
 
     synchronized void unlink(HashNode<K, V> node) {
@@ -149,7 +144,8 @@ public class Hashtable<K, V> extends NodeMap<K, V, HashNode<K, V>> implements Cl
     /** Unlike an iterator, this does not fail when the table changes. */
     private <T> Enumeration<T> enumerate(Function<Entry<K, V>, T> part) {
         return new Enumeration<>() {
-            private HashNode<K, V> ahead = after(null);
+            private final UnaryOperator<HashNode<K, V>> step = pass();
+            private HashNode<K, V> ahead = step.apply(null);
 
             public boolean hasMoreElements() {
                 return ahead != null;
@@ -158,7 +154,7 @@ public class Hashtable<K, V> extends NodeMap<K, V, HashNode<K, V>> implements Cl
             public T nextElement() {
                 HashNode<K, V> node = ahead;
                 if (node == null) throw new NoSuchElementException("Hashtable Enumerator");
-                ahead = after(node);
+                ahead = step.apply(node);
                 return part.apply(node);
             }
         };

@@ -1,5 +1,7 @@
 package java.util;
 
+import java.util.function.UnaryOperator;
+
 /** A hash map that iterates in order of insertion, or of access. */
 public class LinkedHashMap<K, V> extends HashMap<K, V> {
     private static final class Link<K, V> extends HashNode<K, V> {
@@ -70,8 +72,8 @@ public class LinkedHashMap<K, V> extends HashMap<K, V> {
         if (removeEldestEntry(candidate)) super.remove(candidate.key);
     }
 
-    HashNode<K, V> after(HashNode<K, V> node) {
-        return node == null ? eldest : ((Link<K, V>) node).newer;
+    UnaryOperator<HashNode<K, V>> pass() {
+        return node -> node == null ? eldest : ((Link<K, V>) node).newer;
     }
 
     void unlink(HashNode<K, V> node) {

@@ -8,8 +8,8 @@ abstract class NodeMap<K, V, N extends AbstractMap.SimpleEntry<K, V>> extends Ab
     int size;
     int modCount;
 
-    /** The node after this one in iteration order; null stands for both ends. */
-    abstract N after(N node);
+    /** For one pass in iteration order: gives the node after each one. Null stands for both ends. */
+    abstract UnaryOperator<N> pass();
 
     abstract void unlink(N node);
 
@@ -30,7 +30,7 @@ abstract class NodeMap<K, V, N extends AbstractMap.SimpleEntry<K, V>> extends Ab
     }
 
     public Set<Entry<K, V>> entrySet() {
-        return new EntrySet<>(this, () -> new Cursor(after(null), this::after));
+        return new EntrySet<>(this, () -> new Cursor(pass()));
     }
 
     final class Cursor implements Iterator<Entry<K, V>> {
@@ -39,8 +39,8 @@ abstract class NodeMap<K, V, N extends AbstractMap.SimpleEntry<K, V>> extends Ab
         private N returned;
         private int expected = modCount;
 
-        Cursor(N first, UnaryOperator<N> step) {
-            ahead = first;
+        Cursor(UnaryOperator<N> step) {
+            ahead = step.apply(null);
             this.step = step;
         }
 

@@ -71,7 +71,7 @@ public class PriorityQueue<E> extends AbstractQueue<E> implements Serializable {
 
     public boolean offer(E element) {
         Objects.requireNonNull(element);
-        heap.add(order == null ? (E) Comparable.class.cast(element) : element);
+        heap.add(order == null ? (E) (Comparable<?>) element : element);
         rise(heap.size() - 1, element);
         return true;
     }

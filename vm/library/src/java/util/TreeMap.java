@@ -1,6 +1,7 @@
 package java.util;
 
 import java.io.Serializable;
+import java.util.function.UnaryOperator;
 import mbvm.internal.DequeDefaults;
 
 /** A sorted map in a treap: a search tree by key that is also a heap by pseudo-random rank, and so stays shallow. */
@@ -102,8 +103,12 @@ public class TreeMap<K, V> extends NodeMap<K, V, TreeMap.Node<K, V>> implements 
         return high;
     }
 
-    Node<K, V> after(Node<K, V> node) {
-        return node == null ? end(false) : nearest(node.key, true, false);
+    UnaryOperator<Node<K, V>> pass() {
+        return pass(true);
+    }
+
+    private UnaryOperator<Node<K, V>> pass(boolean ascending) {
+        return node -> node == null ? end(!ascending) : nearest(node.key, ascending, false);
     }
 
     void unlink(Node<K, V> node) {
@@ -111,7 +116,7 @@ public class TreeMap<K, V> extends NodeMap<K, V, TreeMap.Node<K, V>> implements 
     }
 
     Iterator<Entry<K, V>> descendingEntries() {
-        return new Cursor(end(true), node -> nearest(node.key, false, false));
+        return new Cursor(pass(false));
     }
 
     public V get(Object key) {
