@@ -18,7 +18,7 @@ use case::{Case, PROGRAMS_PER_SEED};
 use std::ops::Range;
 use std::{env, fs};
 
-const QUICK_RUN: Range<u64> = 0..12;
+const QUICK_RUN: Range<u64> = 0..24;
 
 fn seeds() -> Range<u64> {
     let Ok(text) = env::var("SEEDS") else { return QUICK_RUN };

@@ -1,5 +1,5 @@
 /**
- * Mistakes that other VMs have shipped. Each class is one test, whose `work` methods get compiled. A round from
+ * Mistakes that compilers have made. Each class is one test, whose `work` methods get compiled. A round from
  * {@link #LATE} on takes a path that the profile has not seen.
  */
 final class Hazards {
@@ -375,5 +375,51 @@ class CopiedContents implements Cloneable {
 
     public static void main(String[] args) throws CloneNotSupportedException {
         for (int round = 0; round < Hazards.ROUNDS; round++) Hazards.check(work(round) == 3 * round, "all is copied");
+    }
+}
+
+/** The first store to `state` is dead, and its removal leaves no place to resume at until the second. */
+class LockReadBetweenDeadStores {
+    static Object lock = new Object();
+    static int state, before, inside;
+
+    static void work() {
+        for (int i = 0; i < 100; i++) {
+            state = 1;
+            before++;
+            Object read = lock;
+            state = 2;
+            synchronized (read) {
+                inside++;
+            }
+        }
+    }
+
+    public static void main(String[] args) {
+        for (int round = 0; round < Hazards.ROUNDS; round++) work();
+        Hazards.check(before == 100 * Hazards.ROUNDS && inside == before, "each iteration runs once");
+    }
+}
+
+/** A copy is inline only while the two arrays have one class. */
+class CopyBetweenClasses {
+    static boolean work(Object[] from, Object to) {
+        try {
+            System.arraycopy(from, 0, to, 1, 2);
+            return true;
+        } catch (ArrayStoreException refused) {
+            return false;
+        }
+    }
+
+    public static void main(String[] args) {
+        Object[] mixed = {"text", 1};
+        for (int round = 0; round < Hazards.ROUNDS; round++) {
+            Object[] to = round < Hazards.LATE ? new Object[3] : new String[3];
+            boolean copied = work(mixed, to);
+            Hazards.check(copied == round < Hazards.LATE, "only an array of objects takes a number");
+            Hazards.check(to[1] == mixed[0] && to[2] == (copied ? mixed[1] : null), "what fits is copied");
+            Hazards.check(round < Hazards.LATE || !work(mixed, "no array"), "the target is an array");
+        }
     }
 }

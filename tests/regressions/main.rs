@@ -1,4 +1,4 @@
-//! Compiler bugs that must stay away: those of other VMs, in `Hazards.java`, and our own, in the `.mbc` files.
+//! Compiler bugs that must stay away: in `Hazards.java`, and in the `.mbc` files that the generator shrank.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -86,4 +86,14 @@ fn a_full_stack_at_a_side_exit_leaves_no_lock_held() {
 #[test]
 fn a_copied_object_keeps_its_contents_at_a_side_exit() {
     is_avoided("CopiedContents");
+}
+
+#[test]
+fn a_guess_about_a_lock_has_somewhere_to_resume() {
+    is_avoided("LockReadBetweenDeadStores");
+}
+
+#[test]
+fn a_copy_between_array_classes_checks_its_elements() {
+    is_avoided("CopyBetweenClasses");
 }

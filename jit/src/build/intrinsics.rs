@@ -1,7 +1,8 @@
 //! Native methods that become IR. Whatever fails their checks is a side exit, so the native raises the exception.
 
+use super::flow::RARELY;
 use super::{Builder, Flow};
-use crate::ir::{Callee, INT, Known, Op, REF, Test, Type, Value};
+use crate::ir::{Block, Callee, INT, Known, Op, REF, Test, Type, Value};
 use mbvm_vm::{BinaryOp, Cond, Intrinsic, Kind, Method, Storage};
 
 impl Builder<'_> {
@@ -21,19 +22,27 @@ impl Builder<'_> {
             EqualBytes => self.emit(Op::EqualBytes, args, ty),
             NewArrayLike => self.new_array_like(args[0], args[1]),
             Duplicate => self.duplicate_array(args[0])?,
-            ArrayCopy => self.array_copy(args)?,
+            ArrayCopy => return self.array_copy(method, args),
             GetClass => return Some(self.unless_missing(Op::VisibleClass, REF, method, args)),
-            IdentityHash if self.func[args[0]].known.non_null => {
-                return Some(self.unless_missing(Op::VisibleHash, INT, method, args));
-            }
+            IdentityHash => return Some(self.identity_hash(method, args[0])),
             Notify | NotifyAll if self.is_locked(args[0]) => {
                 let waited_on = self.fork(Test::HasWaiters, args, 0.5);
-                return Some(self.call_aside(waited_on, method, args, None));
+                self.call_aside(waited_on, method, args);
+                return Some(self.rejoin(Flow::Continues));
             }
-            IdentityHash | Notify | NotifyAll => return None,
+            Notify | NotifyAll => return None,
         };
         self.set_result(Some(result));
         Some(Flow::Continues)
+    }
+
+    fn identity_hash(&mut self, method: &'static Method, object: Value) -> Flow {
+        if !self.func[object].known.non_null {
+            let null = self.func.constant(Kind::Ref, 0);
+            let is_null = self.fork(Test::Compare(Cond::Eq, Kind::Ref), &[object, null], RARELY);
+            self.call_aside(is_null, method, &[null]);
+        }
+        self.unless_missing(Op::VisibleHash, INT, method, &[object])
     }
 
     /// Reads what the native would return, and calls it only if that does not exist yet.
@@ -42,22 +51,17 @@ impl Builder<'_> {
         let kind = self.func.kind(found);
         let nothing = self.func.constant(kind, 0);
         let missing = self.fork(Test::Compare(Cond::Eq, kind), &[found, nothing], 0.01);
-        self.call_aside(missing, method, args, Some(found))
+        self.call_aside(missing, method, args);
+        self.set_result(Some(found));
+        self.rejoin(Flow::Continues)
     }
 
-    fn call_aside(
-        &mut self,
-        block: crate::ir::Block,
-        method: &'static Method,
-        args: &[Value],
-        otherwise: Option<Value>,
-    ) -> Flow {
+    /// The current path must then rejoin this one.
+    fn call_aside(&mut self, block: Block, method: &'static Method, args: &[Value]) {
         self.aside(block, |this| {
             let flow = this.emit_call(Callee::Direct(method), method, args);
             this.rejoin(flow);
         });
-        self.set_result(otherwise);
-        self.rejoin(Flow::Continues)
     }
 
     fn is_locked(&self, object: Value) -> bool {
@@ -85,7 +89,7 @@ impl Builder<'_> {
         Some(copy)
     }
 
-    fn array_copy(&mut self, args: &[Value]) -> Option<Value> {
+    fn array_copy(&mut self, method: &'static Method, args: &[Value]) -> Option<Flow> {
         let &[source, from, destination, to, count] = args else { return None };
         let storage = self.func[source].known.class?.element()?;
         let (from_array, to_array) = (self.without_narrowing(source), self.without_narrowing(destination));
@@ -94,7 +98,13 @@ impl Builder<'_> {
         let same_primitive =
             storage != Storage::Ref && self.func[destination].known.class == self.func[source].known.class;
         // Arrays of one class need no check of each element.
-        (same_primitive || is_modelled || from_array == to_array).then_some(())?;
+        let has_one_class = same_primitive || is_modelled || from_array == to_array;
+        if !has_one_class {
+            (storage == Storage::Ref).then_some(())?;
+            [source, destination].into_iter().for_each(|array| self.check_not_null(array));
+            let differ = self.fork(Test::ClassesDiffer, &[source, destination], 0.01);
+            self.call_aside(differ, method, args);
+        }
         self.guard_not_negative(count);
         for (array, start) in [(source, from), (destination, to)] {
             let length = self.length(array);
@@ -102,6 +112,7 @@ impl Builder<'_> {
             let room = self.binary(BinaryOp::Sub, Kind::Int, length, start);
             self.emit(Op::Guard(Test::Compare(Cond::Le, Kind::Int), true), &[count, room], Type::Void);
         }
-        Some(self.emit(Op::Copy(storage), args, Type::Void))
+        self.emit(Op::Copy(storage), args, Type::Void);
+        Some(if has_one_class { Flow::Continues } else { self.rejoin(Flow::Continues) })
     }
 }

@@ -105,6 +105,8 @@ pub(crate) enum Test {
     Instance(&'static Class, bool),
     /// `object`, not null: has just this class.
     Exact(&'static Class),
+    /// `a, b`, not null.
+    ClassesDiffer,
     /// `array, value`: the array may hold the value.
     Storable,
     /// `object`, held: some thread may be waiting on it.

@@ -59,6 +59,9 @@ impl Lowering<'_> {
             Callee::Interface(method) => self.interface_target(method, words[0]),
             _ => self.address(callee.method().expect("a call to Java code").address()),
         };
+        if self.cold && words.len() <= IN_REGISTERS && !matches!(callee, Callee::Unlocked(..)) {
+            return self.call_helper(Helper::Java, &[&[method], words].concat());
+        }
         let (holder, offset) = match callee {
             Callee::Unlocked(target, confined) => {
                 (self.address(self.variants.entry(target, confined).as_ptr().addr()), 0)

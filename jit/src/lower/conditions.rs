@@ -16,6 +16,10 @@ impl Lowering<'_> {
             Test::Compare(cond, _) => self.b.ins().icmp(on_integers(cond), args[0], args[1]),
             Test::Below => self.b.ins().icmp(IntCC::UnsignedLessThan, args[0], args[1]),
             Test::Exact(class) => self.is_class_at(args[0], layout::SHAPE, class.address()),
+            Test::ClassesDiffer => {
+                let (a, b) = (self.class_of(args[0]), self.class_of(args[1]));
+                self.b.ins().icmp(IntCC::NotEqual, a, b)
+            }
             Test::Threw => self.thread_word(JavaThread::PENDING),
             Test::Instance(..) | Test::Storable | Test::HasWaiters => return None,
         })

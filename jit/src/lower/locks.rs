@@ -104,10 +104,12 @@ impl Lowering<'_> {
     /// Like each path, this goes on in a cold block if the mark is in another state.
     fn enter_biased(&mut self, enter: Enter, value: Value, biasable: bool) {
         self.label("biased enter");
-        let (owner, thread, nothing) =
-            (self.bias_owner(enter.mark, value, enter.object), self.thread(), self.address(0));
-        let (is_ours, other) = (self.b.ins().icmp(IntCC::Equal, owner, thread), self.cold_block());
-        self.either(is_ours, enter.done, &[nothing], other);
+        let (thread, other) = (self.thread(), self.cold_block());
+        let owner = self.bias_owner(enter.mark, value, enter.object);
+        // Where it matters, this is the zero token, already in a register.
+        let difference = self.b.ins().bxor(owner, thread);
+        self.b.ins().brif(difference, other, &[], enter.done, &[difference.into()]);
+        self.start(other);
         self.cold = true;
         if biasable {
             self.label("biased enter: take the bias");
@@ -118,7 +120,7 @@ impl Lowering<'_> {
             let is_biasable = self.has_bits(word, mark::BIAS_MASK, mark::BIASED);
             self.leave_unless(is_biasable, other);
             let biased = self.b.ins().bor(word, thread);
-            self.swap_or_go_slow(enter, enter.object, word, biased, nothing);
+            self.swap_or_go_slow(enter, enter.object, word, biased, owner);
             self.start(other);
         }
     }

@@ -31,6 +31,8 @@ pub(super) fn trampoline_stub() -> Vec<u8> {
             "mov rsi, rbp",
             "mov rdi, r15",
             "call [r10 + 8 * rax]",
+            ".globl mbvm_return_to_trampoline",
+            "mbvm_return_to_trampoline:",
             "mov [r15 + {result}], rax",
             ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15",
             "movaps xmm\\n, [rsp + 16 * \\n]",
@@ -47,6 +49,29 @@ pub(super) fn trampoline_stub() -> Vec<u8> {
         )
     }
     [&JUMP_TO_NEXT_WORD[..], &(trampoline as *const () as usize).to_le_bytes()].concat()
+}
+
+/// The helper that goes on to a Java method, which then returns to the trampoline.
+#[unsafe(naked)]
+pub(super) extern "sysv64" fn call_java() {
+    naked_asm!(
+        "mov rdi, rdx",
+        "mov rsi, rcx",
+        "mov rdx, r8",
+        "mov rcx, r9",
+        "mov r8, [r15 + {arguments} + 40]",
+        "mov r9, [r15 + {arguments} + 48]",
+        "jmp [rdi + {entry}]",
+        arguments = const JavaThread::ARGUMENTS,
+        entry = const Method::ENTRY,
+    )
+}
+
+pub(super) fn returns_to_trampoline(link: &FrameLink) -> bool {
+    unsafe extern "sysv64" {
+        fn mbvm_return_to_trampoline();
+    }
+    link.return_address == mbvm_return_to_trampoline as *const () as usize
 }
 
 /// An entry point that goes on to the current one of the method being called.

@@ -9,6 +9,8 @@ macro_rules! helpers {
         #[derive(Clone, Copy)]
         pub(crate) enum Helper {
             $($(#[$doc])* $name,)*
+            /// `method, arguments..`: a call from a cold block, which must not cost the hot ones their registers.
+            Java,
         }
 
         impl Helper {
@@ -16,12 +18,13 @@ macro_rules! helpers {
             pub fn is_safepoint(self) -> bool {
                 match self {
                     $(Helper::$name => $safepoint,)*
+                    Helper::Java => true,
                 }
             }
         }
 
         /// By each helper's number.
-        pub(super) static TABLE: [Address; [$(Helper::$name),*].len()] = [$({
+        pub(super) static TABLE: [Address; Helper::Java as usize + 1] = [$({
             extern "sysv64" fn helper(record: &Thread, frame_pointer: usize $(, $arg: $ty)*) -> u64 {
                 // SAFETY: compiled code runs only on Java threads, and passes its own.
                 let (thread, exit) = (unsafe { JavaThread::from_runtime(record) }, CompiledExit(frame_pointer));
@@ -29,7 +32,7 @@ macro_rules! helpers {
                 if $safepoint { thread.with_compiled_frames(exit, || $body) } else { $body }
             }
             Address(helper as *const ())
-        }),*];
+        },)* Address(super::arch::call_java as *const ())];
     };
 }
 

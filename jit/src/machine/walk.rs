@@ -1,6 +1,6 @@
 //! Finds compiled frames on a stopped thread's stack, by frame pointers and return addresses.
 
-use super::arch::FrameLink;
+use super::arch::{FrameLink, returns_to_trampoline};
 use super::helpers::reference;
 use super::{CompiledCode, Safepoint, Source};
 use mbvm_runtime::{ObjectRef, Token};
@@ -42,6 +42,9 @@ impl CompiledFrame {
     fn find(safepoints: &FxHashMap<usize, Entry>, exit: CompiledExit) -> Option<CompiledFrame> {
         // SAFETY: an exit is the frame pointer of a call in progress, and compiled code keeps frame pointers.
         let link = unsafe { &*(exit.0 as *const FrameLink) };
+        if returns_to_trampoline(link) {
+            return CompiledFrame::find(safepoints, CompiledExit(link.caller_frame_pointer));
+        }
         let &Entry { code, safepoint, slots_offset } = safepoints.get(&link.return_address)?;
         let slots = (exit.0 + size_of::<FrameLink>() + slots_offset) as *mut u64;
         Some(CompiledFrame { code, safepoint, slots, own_exit: CompiledExit(link.caller_frame_pointer) })

@@ -4,6 +4,7 @@ mod checkpoints;
 mod coarsen;
 mod elide;
 mod escape;
+mod guess;
 mod loops;
 mod memory;
 mod nested;
@@ -25,6 +26,7 @@ pub const PASSES: &[&str] = &[
     "escape",
     "flatten",
     "elide",
+    "guess",
     "nested",
     "peel",
     "select",
@@ -78,11 +80,15 @@ pub(crate) fn optimize(
     pipeline.run("memory", |func| memory::run(func, false));
     pipeline.run("elide", |func| elide::run(func, context, summaries, locks && options.escape_analysis));
     frequencies.iter().for_each(|before| escape::explain_partial(pipeline.func, before));
+    let guess_objects = context.bold && locks && options.coarsen_locks;
+    if guess_objects && pipeline.run("guess", guess::run) {
+        pipeline.tidy();
+    }
     if locks && options.eliminate_nested_locks {
         pipeline.run("nested", nested::run);
     }
     pipeline.run("select", select::run);
-    if loops && pipeline.run("peel", |func| loops::peel(func, context.bold && locks && options.coarsen_locks)) {
+    if loops && pipeline.run("peel", |func| loops::peel(func, guess_objects)) {
         pipeline.tidy();
     }
     if loops && pipeline.run("unroll", |func| loops::unroll(func, options)) {

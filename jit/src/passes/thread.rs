@@ -6,7 +6,7 @@
 //! ```
 //! Inlining leaves this shape wherever a callee's result is tested. The next pass folds the copy.
 
-use crate::ir::{Block, Cfg, Function, Op, Test, Value};
+use crate::ir::{Block, Cfg, Function, Op, Test, Type, Value};
 
 const MOST_COPIES: usize = 12;
 const LARGEST_MERGE: usize = 6;
@@ -18,8 +18,12 @@ pub(super) fn run(func: &mut Function) -> bool {
         let cfg = Cfg::new(func);
         let candidates = cfg.order.iter().filter_map(|&merge| Some((merge, deciding_path(func, &cfg, merge)?)));
         let frequency = |block: Block| func.blocks[block].frequency;
-        let Some((merge, from)) = candidates.max_by(|a, b| frequency(a.0).total_cmp(&frequency(b.0))) else { break };
+        let hottest = candidates.max_by(|a, b| frequency(a.0).total_cmp(&frequency(b.0)));
+        let Some((merge, (from, test))) = hottest else { break };
         let share = (frequency(from) / frequency(merge)).min(1.0);
+        if end_at_guard(func, merge, test) {
+            continue;
+        }
         let copies = func.duplicate(&cfg, &[merge], 1, share);
         func.blocks[merge].frequency *= 1.0 - share;
         func.redirect(from, copies[0].blocks[&merge]);
@@ -30,12 +34,32 @@ pub(super) fn run(func: &mut Function) -> bool {
     copies_made > 0
 }
 
-fn deciding_path(func: &Function, cfg: &Cfg, merge: Block) -> Option<Block> {
-    let (data, branch) = (&func.blocks[merge], &func[func.terminator(merge)]);
-    let is_small_merge =
-        cfg.predecessors[merge].len() > 1 && !cfg.is_header(merge) && func.size(&[merge]) <= LARGEST_MERGE;
-    let compares = matches!(branch.op, Op::Branch(Test::Compare(..)));
-    if !compares || !is_small_merge || data.frequency < LEAST_FREQUENCY {
+/// Makes the node at `index`, if it is a guard, a branch to an exit.
+fn end_at_guard(func: &mut Function, block: Block, index: usize) -> bool {
+    let guard = func[func.blocks[block].body[index]].clone();
+    let Op::Guard(test, expected) = guard.op else { return false };
+    let rest = func.split_block(block, index + 1);
+    func.blocks[block].body.pop();
+    let exit = func.add_block(0.0);
+    func.append(exit, Op::Exit, &[], Type::Void, guard.site);
+    func.append(block, Op::Branch(test), &guard.args, Type::Void, guard.site);
+    func.blocks[block].successors = if expected { [rest, exit] } else { [exit, rest] }.into();
+    true
+}
+
+/// A predecessor that decides one of the first tests in the block, and where that test is.
+fn deciding_path(func: &Function, cfg: &Cfg, merge: Block) -> Option<(Block, usize)> {
+    let data = &func.blocks[merge];
+    if cfg.predecessors[merge].len() < 2 || cfg.is_header(merge) || data.frequency < LEAST_FREQUENCY {
+        return None;
+    }
+    let work = data.body.iter().enumerate().filter(|&(_, &node)| func[node].op != Op::Checkpoint);
+    work.take(LARGEST_MERGE).find_map(|(index, &node)| Some((path_deciding(func, cfg, merge, node)?, index)))
+}
+
+fn path_deciding(func: &Function, cfg: &Cfg, merge: Block, test: Value) -> Option<Block> {
+    let (data, branch) = (&func.blocks[merge], &func[test]);
+    if !matches!(branch.op, Op::Branch(Test::Compare(..)) | Op::Guard(Test::Compare(..), _)) {
         return None;
     }
     cfg.predecessors[merge].iter().copied().find(|&from| {

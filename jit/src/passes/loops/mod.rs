@@ -49,10 +49,11 @@ fn for_hot_loops(func: &mut Function, mut change: impl FnMut(&mut Function, &Sim
     changed
 }
 
-fn remove_poll(func: &mut Function, header: Block) {
-    if let Some(&poll) = func.blocks[header].body.iter().find(|&&node| matches!(func[node].op, Op::Poll(_))) {
-        func.remove(poll);
-    }
+fn remove_poll(func: &mut Function, header: Block) -> Option<Op> {
+    let poll = *func.blocks[header].body.iter().find(|&&node| matches!(func[node].op, Op::Poll(_)))?;
+    let op = func[poll].op;
+    func.remove(poll);
+    Some(op)
 }
 
 impl Simple<'_> {

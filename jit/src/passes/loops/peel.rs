@@ -8,8 +8,8 @@
 //! become redundant. Nothing runs that the source would not run.
 
 use super::{Counter, Simple, for_hot_loops};
-use crate::ir::{Duplicate, Function, Op, Place, Test, Type, Value};
-use mbvm_vm::{Cond, Kind};
+use crate::ir::{Duplicate, Function, Op, Place, Test, Value};
+use crate::passes::guess::guard_unchanged;
 
 const LARGEST_PEELED: usize = 250;
 /// Limits on flattening: iterations, nodes in all, and nodes if that may free an array.
@@ -35,7 +35,7 @@ pub(in crate::passes) fn peel(func: &mut Function, guess_objects: bool) -> bool 
             return false;
         }
         let first = &peel_times(func, simple, 1)[0];
-        reloads.iter().for_each(|&load| guard_unchanged(func, simple, load, first.values[&reloads[0]]));
+        reloads.iter().for_each(|&load| guard_unchanged(func, &simple.each.blocks, load, first.values[&reloads[0]]));
         true
     })
 }
@@ -55,8 +55,12 @@ pub(in crate::passes) fn flatten(func: &mut Function) -> bool {
         });
         let largest = if indexes_new_array { LARGEST_FLATTENED_FOR_ARRAY } else { LARGEST_FLATTENED };
         let is_small = trips <= MOST_FLATTENED && trips as usize * func.size(&simple.each.blocks) <= largest;
+        // The copies' exception edges would meet before any checkpoint, where escape analysis cannot allocate.
+        let catches = simple.any(func, |node| func[node].op == Op::Branch(Test::Threw));
         // The last copy is the test that ends the loop.
-        (is_small && counter.cannot_overflow(func)).then(|| peel_times(func, simple, trips as usize + 1)).is_some()
+        (is_small && !catches && counter.cannot_overflow(func))
+            .then(|| peel_times(func, simple, trips as usize + 1))
+            .is_some()
     })
 }
 
@@ -81,18 +85,8 @@ fn reloads_of_locked_object(func: &Function, simple: &Simple) -> Vec<Value> {
         return Vec::new();
     }
     let is_twin = |&node: &Value| node != load && func[node].op == func[load].op && func[node].args == func[load].args;
-    std::iter::once(load).chain(func.nodes_in(&simple.each.blocks).filter(is_twin)).collect()
-}
-
-/// The load is still made, but the loop goes on only if it gives `expected`, and then uses that.
-fn guard_unchanged(func: &mut Function, simple: &Simple, load: Value, expected: Value) {
-    let again = func.nodes.push(func[load].clone());
-    let guard =
-        func.make(Op::Guard(Test::Compare(Cond::Eq, Kind::Ref), true), &[again, expected], Type::Void, func[load].site);
-    for &block in &simple.each.blocks {
-        if let Some(index) = func.blocks[block].body.iter().position(|&node| node == load) {
-            func.blocks[block].body.splice(index..=index, [again, guard]);
-        }
-    }
-    func.replace(load, expected);
+    let loads: Vec<Value> = std::iter::once(load).chain(func.nodes_in(&simple.each.blocks).filter(is_twin)).collect();
+    // Each gets a guard, which needs a checkpoint. There is none between a removed store and the next.
+    let resume_points = func.resume_points(simple.cfg);
+    if loads.iter().all(|&load| resume_points[load].is_some()) { loads } else { Vec::new() }
 }

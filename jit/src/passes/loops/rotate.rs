@@ -3,11 +3,13 @@
 //! loop: poll; if i >= n, leave          if i >= n, leave
 //!       body; jump loop           =>    loop: body; poll; if i < n, jump loop
 //! ```
-//! That saves a jump in every iteration. A loop that walks an array, and that the profile saw end soon, also loses
-//! its poll: however wrong the profile, the array's length bounds how long other threads wait.
+//! That saves a jump in every iteration. If the loop seldom goes round, as on a hash chain, only the poll moves.
+//!
+//! A loop that walks an array, and that the profile saw end soon, loses its poll: however wrong the profile, the
+//! array's length bounds how long other threads wait.
 
 use super::{Counter, Simple, for_hot_loops};
-use crate::ir::{Function, Op, Place};
+use crate::ir::{Function, Op, Place, Type};
 
 const LARGEST_TEST: usize = 8;
 const SHORT_TRIPS: f32 = 100.0;
@@ -21,7 +23,12 @@ pub(in crate::passes) fn rotate(func: &mut Function) -> bool {
         }
         let inside = func.blocks[header].successors.iter().filter(|next| simple.each.blocks.contains(next)).count();
         let leaves = func.blocks[header].successors.len() == 2 && inside == 1;
-        if !leaves || func.size(&[header]) > LARGEST_TEST || simple.trips(func) < 2.0 {
+        if simple.trips(func) < 2.0 {
+            let poll = super::remove_poll(func, header);
+            poll.into_iter().for_each(|poll| _ = func.insert_at_end(simple.latch, poll, &[], Type::Void));
+            return is_short || poll.is_some();
+        }
+        if !leaves || func.size(&[header]) > LARGEST_TEST {
             return is_short;
         }
         let copies = func.duplicate(simple.cfg, &[header], 1, 1.0 / simple.trips(func));

@@ -166,6 +166,7 @@ impl Facts {
                 Known { class: Some(above), .. } if !class.is_subtype_of(above) => Some(false),
                 _ => None,
             },
+            Test::ClassesDiffer => Some(known(0).exact_class()? != known(1).exact_class()?),
             Test::Storable => {
                 let came_from_it = matches!(func[args[1]].op, Op::Load(crate::ir::Place::Element(_)))
                     && func[args[1]].args[0] == args[0];

@@ -13,7 +13,10 @@ mod ranges;
 
 use crate::ir::{Block, Cfg, Function, Op, Test, Type, Value};
 use facts::Facts;
-use mbvm_vm::Classes;
+use mbvm_vm::{Classes, Cond, Kind};
+
+/// How many nodes may lie between a cast and a null check that it takes over.
+const CAST_REACH: usize = 16;
 
 pub(super) fn run(func: &mut Function, classes: &Classes) -> bool {
     let cfg = Cfg::new(func);
@@ -66,7 +69,9 @@ impl Simplifier<'_> {
                 self.changed = true;
                 continue;
             }
-            self.func.blocks[block].body.push(node);
+            if !self.join_null_check(block, node) {
+                self.func.blocks[block].body.push(node);
+            }
         }
         if std::mem::take(&mut self.swap_successors) {
             self.func.blocks[block].successors.swap(0, 1);
@@ -75,6 +80,25 @@ impl Simplifier<'_> {
             self.func.take_edge(block, edge);
             self.changed = true;
         }
+    }
+
+    /// A cast lets null through. If a null check follows closely, the cast can make it instead, in one test less.
+    fn join_null_check(&mut self, block: Block, check: Value) -> bool {
+        let func = &mut *self.func;
+        let Op::Guard(Test::Compare(cond, Kind::Ref), expected) = func[check].op else { return false };
+        if (cond == Cond::Ne) != expected || func.bits(func[check].args[1]).is_none() {
+            return false;
+        }
+        let cast = func.blocks[block].body.iter().rev().take(CAST_REACH).find_map(|&node| match func[node].op {
+            Op::Guard(Test::Instance(class, true), true) if func[node].args[0] == func[check].args[0] => {
+                Some((node, class))
+            }
+            _ => None,
+        });
+        let Some((cast, class)) = cast else { return false };
+        func[cast].op = Op::Guard(Test::Instance(class, false), true);
+        self.changed = true;
+        true
     }
 
     /// Improves the node in place, or returns the value that replaces it.
