@@ -2,7 +2,9 @@
 
 use super::{Builder, Flow};
 use crate::ir::{Callee, Constant, INT, Known, LockPath, Op, Place, REF, Test, Type, Value};
-use mbvm_vm::{BinaryOp, Class, Cond, Field, Inst, Kind, Literal, LiteralValue, Operand, Reg, Storage, UnaryOp};
+use mbvm_vm::{
+    BinaryOp, Class, Cond, Field, Inst, Kind, Literal, LiteralValue, LockStates, Operand, Reg, Storage, UnaryOp,
+};
 
 impl Builder<'_> {
     pub(super) fn instruction(&mut self) -> Flow {
@@ -232,10 +234,9 @@ impl Builder<'_> {
 
     fn lock_path(&self) -> LockPath {
         let seen = self.frame().profile.map(|profile| profile.lock_states(self.frame().pc)).unwrap_or_default();
-        if !self.context.speculate || !(seen.biased || seen.biasable || seen.thin || seen.inflated) {
+        if !self.context.speculate || seen == LockStates::default() {
             return LockPath::ANY;
         }
-        let (biased, biasable) = (seen.biased || seen.biasable, seen.biasable);
-        LockPath::Seen { biased, biasable, thin: seen.thin, inflated: seen.inflated }
+        LockPath::Seen(LockStates { biased: seen.biased || seen.biasable, ..seen })
     }
 }

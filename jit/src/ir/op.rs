@@ -1,7 +1,9 @@
 //! The operations of the IR, and what each may do.
 
 use crate::decision::Verdict;
-use mbvm_vm::{BinaryOp, Class, Cond, Field, Intrinsic, Kind, LinkError, Literal, Method, Pc, Reg, Storage, UnaryOp};
+use mbvm_vm::{
+    BinaryOp, Class, Cond, Field, Intrinsic, Kind, LinkError, Literal, LockStates, Method, Pc, Reg, Storage, UnaryOp,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Op {
@@ -142,7 +144,7 @@ pub(crate) enum Callee {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum LockPath {
     /// The states of the mark for which there is machine code. Another state is a side exit.
-    Seen { biased: bool, biasable: bool, thin: bool, inflated: bool },
+    Seen(LockStates),
     /// No other thread can see the object yet, so its mark is simply written.
     Unpublished,
     /// The thread holds the lock already.
@@ -150,7 +152,7 @@ pub(crate) enum LockPath {
 }
 
 impl LockPath {
-    pub const ANY: LockPath = LockPath::Seen { biased: true, biasable: true, thin: true, inflated: true };
+    pub const ANY: LockPath = LockPath::Seen(LockStates { biased: true, biasable: true, thin: true, inflated: true });
 }
 
 impl Callee {
@@ -205,7 +207,7 @@ impl Op {
     /// May resume the interpreter at the latest checkpoint.
     pub fn can_exit(self) -> bool {
         match self {
-            Op::Lock(path @ LockPath::Seen { .. }) => path != LockPath::ANY,
+            Op::Lock(path @ LockPath::Seen(_)) => path != LockPath::ANY,
             Op::Guard(..) | Op::StressExit | Op::New { .. } | Op::NewLike | Op::Exit => true,
             op => matches!(op, Op::Call(Callee::Interface(_))),
         }
@@ -214,14 +216,14 @@ impl Op {
     /// Objects may move and locks may change their state here.
     pub fn is_safepoint(self) -> bool {
         use Op::*;
-        matches!(self, Call(_) | New { .. } | NewLike | Lock(LockPath::Seen { .. }) | Poll(_) | StackCheck)
+        matches!(self, Call(_) | New { .. } | NewLike | Lock(LockPath::Seen(_)) | Poll(_) | StackCheck)
     }
 
     /// Other threads' writes may become visible here, so earlier loads say nothing about later ones.
     pub fn acquires(self) -> bool {
         match self {
             Op::Load(place) | Op::Store(place) => place.is_volatile(),
-            op => matches!(op, Op::Call(_) | Op::Atomic(_) | Op::SpinWait | Op::Lock(LockPath::Seen { .. })),
+            op => matches!(op, Op::Call(_) | Op::Atomic(_) | Op::SpinWait | Op::Lock(LockPath::Seen(_))),
         }
     }
 }

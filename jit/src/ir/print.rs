@@ -201,7 +201,7 @@ impl Printer<'_> {
 }
 
 fn lock_path(path: LockPath) -> String {
-    let LockPath::Seen { biased, biasable, thin, inflated } = path else {
+    let LockPath::Seen(mbvm_vm::LockStates { biased, biasable, thin, inflated }) = path else {
         return if path == LockPath::Unpublished { "(unpublished)" } else { "(recursive)" }.into();
     };
     let states = [(biased, "biased"), (biasable, "biasable"), (thin, "thin"), (inflated, "inflated")];

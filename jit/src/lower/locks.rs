@@ -11,7 +11,7 @@
 //!
 //! The paths that the profile saw are inline, the cheapest first. Whatever they cannot do goes to the runtime.
 
-use super::regions::States;
+use super::regions::inlined_states;
 use super::{Lowering, TRUSTED};
 use crate::ir::{LockPath, Value};
 use crate::machine::Helper;
@@ -64,10 +64,10 @@ impl Lowering<'_> {
         match path {
             LockPath::Recursive => return self.address(0),
             LockPath::Unpublished => return self.lock_unpublished(object),
-            LockPath::Seen { .. } => {}
+            LockPath::Seen(_) => {}
         }
         self.label("enter: load the mark");
-        let (states, (done, token)) = (States::of(path, self.vm.runtime().config()), self.join(types::I64));
+        let (states, (done, token)) = (inlined_states(path, self.vm.runtime().config()), self.join(types::I64));
         let needs_no_exit = self.regions[&self.holds.region(self.node)].needs_no_exit();
         let enter = Enter { object, mark: self.mark(object), done, slow: self.cold_block() };
         let was_cold = self.cold;
@@ -175,7 +175,7 @@ impl Lowering<'_> {
 
     /// A state that the profile never saw is a side exit, so that the method is compiled again with its path.
     fn exit_if_unseen(&mut self, path: LockPath, word: clif::Value) {
-        let LockPath::Seen { biasable, thin, inflated, .. } = path else { return };
+        let LockPath::Seen(mbvm_vm::LockStates { biasable, thin, inflated, .. }) = path else { return };
         let states = [
             (biasable, mark::BIAS_MASK, mark::BIASED),
             (thin, mark::BIAS_MASK, mark::NEUTRAL),

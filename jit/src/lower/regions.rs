@@ -2,36 +2,26 @@
 
 use crate::ir::{Cfg, Function, Holds, LockPath, Op, Value};
 use mbvm_runtime::Config;
+use mbvm_vm::LockStates;
 use rustc_hash::FxHashMap;
-
-/// The states of the mark that have machine code.
-#[derive(Clone, Copy, Default)]
-pub(super) struct States {
-    pub biased: bool,
-    pub biasable: bool,
-    pub thin: bool,
-    pub inflated: bool,
-}
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Region {
     /// Those of all its locks.
-    pub states: States,
+    pub states: LockStates,
     /// A token in it may be other than zero: a lock has another way in, or a safepoint may revoke the bias.
     has_tokens: bool,
 }
 
-impl States {
-    /// The paths worth having, given the flags.
-    pub fn of(path: LockPath, config: &Config) -> States {
-        let (bias, light) = (config.use_biased_locking, !config.use_heavy_monitors);
-        match path {
-            LockPath::Seen { biased, biasable, thin, inflated } => {
-                States { biased: biased && bias, biasable: biasable && bias, thin: thin && light, inflated }
-            }
-            LockPath::Unpublished => States { biased: bias, biasable: false, thin: true, inflated: false },
-            LockPath::Recursive => States { biased: true, ..States::default() },
+/// The states of the mark that are worth machine code, given the flags.
+pub(super) fn inlined_states(path: LockPath, config: &Config) -> LockStates {
+    let (bias, light) = (config.use_biased_locking, !config.use_heavy_monitors);
+    match path {
+        LockPath::Seen(LockStates { biased, biasable, thin, inflated }) => {
+            LockStates { biased: biased && bias, biasable: biasable && bias, thin: thin && light, inflated }
         }
+        LockPath::Unpublished => LockStates { biased: bias, thin: true, ..LockStates::default() },
+        LockPath::Recursive => LockStates { biased: true, ..LockStates::default() },
     }
 }
 
@@ -57,8 +47,8 @@ pub(super) fn survey(func: &Function, cfg: &Cfg, holds: &Holds, config: &Config)
                 Op::OsrHold(_) => LockPath::ANY,
                 _ => continue,
             };
-            let (region, more) = (regions.entry(holds.region(node)).or_default(), States::of(path, config));
-            region.has_tokens |= !matches!(path, LockPath::Seen { thin: false, inflated: false, .. });
+            let (region, more) = (regions.entry(holds.region(node)).or_default(), inlined_states(path, config));
+            region.has_tokens |= !matches!(path, LockPath::Seen(LockStates { thin: false, inflated: false, .. }));
             region.states.biased |= more.biased;
             region.states.thin |= more.thin;
             region.states.inflated |= more.inflated;

@@ -85,7 +85,7 @@ impl Gaps<'_> {
     fn step(&self, func: &Function, node: Value, released: Option<Value>) -> (Option<Value>, bool) {
         match func[node].op {
             Op::Unlock => (self.holds.object(func, func[node].args[0]), false),
-            Op::Lock(LockPath::Seen { .. }) => (None, released == Some(func[node].args[0])),
+            Op::Lock(LockPath::Seen(_)) => (None, released == Some(func[node].args[0])),
             Op::Poll(_) => {
                 (released.filter(|&object| self.chunks.get(&node).is_some_and(|c| c.object == object)), false)
             }

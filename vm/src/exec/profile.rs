@@ -25,7 +25,7 @@ pub struct Profile {
 }
 
 /// The states in which an `Enter` found its objects.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct LockStates {
     /// Biased to the entering thread.
     pub biased: bool,

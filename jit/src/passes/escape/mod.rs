@@ -183,7 +183,7 @@ fn reserve_for_first_lock(func: &mut Function) {
             match func[node].op {
                 Op::New { .. } => _ = fresh.insert(node),
                 Op::Call(_) => fresh.clear(),
-                Op::Lock(LockPath::Seen { biasable: true, .. }) if fresh.contains(&func[node].args[0]) => {
+                Op::Lock(LockPath::Seen(seen)) if seen.biasable && fresh.contains(&func[node].args[0]) => {
                     let object = func[node].args[0];
                     if let Op::New { biased, .. } = &mut func[object].op {
                         *biased = true;
