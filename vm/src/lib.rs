@@ -19,7 +19,9 @@ pub use exec::{
     CompiledExit, Compiler, FrameImage, Intrinsic, JavaThread, LaunchError, LockStates, MethodState, Options, Output,
     Profile, Scope, ScopeLock, StartError, ThreadIdentity, Thrown, Vm,
 };
-pub use link::{Class, Classes, ContendedOptions, Field, LinkError, LinkErrorKind, Literal, LiteralValue, Method};
+pub use link::{
+    Class, Classes, ContendedOptions, Field, LinkError, LinkErrorKind, Literal, LiteralValue, Method, string_form,
+};
 pub use object_layout::ObjectLayout;
 pub use text::{parse_classes, print_class};
 pub use verify::Findings;

@@ -90,6 +90,13 @@ impl Builder<'_> {
         holds
     }
 
+    /// How often the current block runs in each iteration of the innermost loop around it, or in each call.
+    pub(super) fn frequency_in_loop(&self) -> f32 {
+        let mut frames = self.frames[..=self.depth].iter().rev();
+        let header = frames.find_map(|frame| frame.headers.get(&frame.layout.enclosing_header[frame.pc as usize]?));
+        self.frequency() / header.map_or(1.0, |header| self.func.blocks[header.block].frequency.max(1.0))
+    }
+
     fn needed_registers(&self, pc: Pc) -> Vec<usize> {
         let code = self.frame().code;
         let locks = (0..code.held(pc)).flat_map(|depth| [code.lock_object(depth), code.lock_token(depth)]);

@@ -45,7 +45,12 @@ impl Builder<'_> {
         refuse_if(!has_run && self.context.speculate, "it has never run")?;
         let is_fresh = |&arg: &Value| matches!(self.func[self.without_narrowing(arg)].op, Op::New { .. });
         let favoured = method.is_synchronized() || args.iter().any(is_fresh);
-        let hot = self.frequency() >= if favoured { 0.02 } else { 0.2 };
+        // A loop's rare paths would take registers from its common ones.
+        let hot = if favoured {
+            self.frequency() >= 0.02
+        } else {
+            self.frequency() >= 0.2 && self.frequency_in_loop() >= 0.02
+        };
         let within_budget = self.func.nodes.len() <= if recursions > 0 { BUDGET / 4 } else { BUDGET };
         if size <= options.max_inline_size && (within_budget || hot && recursions == 0) {
             return refuse_if(self.frequency() < 0.002, "the call is rare").map(|()| (code, "it is small"));

@@ -10,6 +10,8 @@ pub(super) struct Layout {
     predecessors: Vec<SmallVec<[Pc; 1]>>,
     /// For each loop header, whether the loop may write each register.
     pub written: FxHashMap<Pc, Vec<bool>>,
+    /// For each instruction, the header of the innermost loop that it is in.
+    pub enclosing_header: Vec<Option<Pc>>,
     /// Every loop has a single way in.
     pub reducible: bool,
 }
@@ -21,6 +23,7 @@ impl Layout {
             rank: vec![0; count],
             predecessors: vec![SmallVec::new(); count],
             written: FxHashMap::default(),
+            enclosing_header: vec![None; count],
             reducible: true,
         };
         let (mut seen, mut stack, mut next_rank) = (vec![false; count], vec![(0, false)], count as u32);
@@ -58,6 +61,8 @@ impl Layout {
             while let Some(pc) = work.pop() {
                 if seen_for[pc as usize].replace(header) != Some(header) {
                     note_writes(code, pc, &mut written);
+                    let headers = self.enclosing_header[pc as usize].into_iter().chain([header]);
+                    self.enclosing_header[pc as usize] = headers.max_by_key(|&header| self.rank[header as usize]);
                     if pc != header {
                         self.reducible &= pc != 0;
                         work.extend(&self.predecessors[pc as usize]);

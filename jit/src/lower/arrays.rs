@@ -69,7 +69,7 @@ impl Lowering<'_> {
         result
     }
 
-    /// A short copy is two moves of the largest width that fits, which overlap. Both load before either stores.
+    /// A short copy is two moves of the largest width that fits, which overlap.
     pub(super) fn copy(&mut self, storage: Storage, args: &[Value]) {
         if storage == Storage::Ref && self.frame.fresh != Some(args[2]) {
             let words: Vec<clif::Value> = args.iter().map(|&arg| self.word(arg)).collect();
@@ -81,22 +81,22 @@ impl Lowering<'_> {
         let (from, to) = (self.element(storage, args[0], args[1]), self.element(storage, args[2], args[3]));
         let count = self.word(args[4]);
         let bytes = self.b.ins().ishl_imm_u(count, i64::from(storage.size().ilog2()));
+        let widths = [types::I8X16, types::I64, types::I32, types::I16, types::I8];
+        let known = self.func.bits(args[4]).map(|count| count * i64::from(storage.size()));
+        if let Some(known @ ..=LONGEST_INLINE_COPY) = known {
+            let fitting = widths.into_iter().find(|ty| i64::from(ty.bytes()) <= known);
+            return fitting.into_iter().for_each(|ty| self.move_ends(ty, from, to, bytes));
+        }
         let (long, done) = (self.cold_block(), self.new_block());
         let is_long = self.b.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, bytes, LONGEST_INLINE_COPY);
         self.leave_if(is_long, long);
-        let widths = [types::I8X16, types::I64, types::I32, types::I16, types::I8];
         for ty in widths.into_iter().filter(|ty| ty.bytes() >= storage.size()) {
             let (fits, shorter) = (
                 self.b.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, bytes, i64::from(ty.bytes())),
                 self.new_block(),
             );
             self.leave_unless(fits, shorter);
-            let (from_end, to_end) = (self.b.ins().iadd(from, bytes), self.b.ins().iadd(to, bytes));
-            let last = layout::ELEMENTS - ty.bytes() as i32;
-            let head = self.b.ins().load(ty, UNALIGNED, from, layout::ELEMENTS);
-            let tail = self.b.ins().load(ty, UNALIGNED, from_end, last);
-            self.b.ins().store(UNALIGNED, head, to, layout::ELEMENTS);
-            self.b.ins().store(UNALIGNED, tail, to_end, last);
+            self.move_ends(ty, from, to, bytes);
             self.jump(done, &[]);
             self.start(shorter);
         }
@@ -107,6 +107,16 @@ impl Lowering<'_> {
         self.call_helper(Helper::Copy, &[from, to, bytes]);
         self.jump(done, &[]);
         self.start(done);
+    }
+
+    /// Moves the first and the last `ty` of a range. Both load before either stores.
+    fn move_ends(&mut self, ty: clif::Type, from: clif::Value, to: clif::Value, bytes: clif::Value) {
+        let (from_end, to_end) = (self.b.ins().iadd(from, bytes), self.b.ins().iadd(to, bytes));
+        let last = layout::ELEMENTS - ty.bytes() as i32;
+        let head = self.b.ins().load(ty, UNALIGNED, from, layout::ELEMENTS);
+        let tail = self.b.ins().load(ty, UNALIGNED, from_end, last);
+        self.b.ins().store(UNALIGNED, head, to, layout::ELEMENTS);
+        self.b.ins().store(UNALIGNED, tail, to_end, last);
     }
 
     /// Compares whole words, the last first. An array's padding is zero.

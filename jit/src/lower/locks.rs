@@ -72,7 +72,7 @@ impl Lowering<'_> {
         let enter = Enter { object, mark: self.mark(object), done, slow: self.cold_block() };
         let was_cold = self.cold;
         if states.biased {
-            self.enter_biased(enter, value, states.biasable);
+            self.enter_biased(enter, value, states.biasable, needs_no_exit);
         }
         if states.inflated {
             self.enter_inflated(enter);
@@ -102,13 +102,19 @@ impl Lowering<'_> {
     }
 
     /// Like each path, this goes on in a cold block if the mark is in another state.
-    fn enter_biased(&mut self, enter: Enter, value: Value, biasable: bool) {
+    fn enter_biased(&mut self, enter: Enter, value: Value, biasable: bool, needs_no_exit: bool) {
         self.label("biased enter");
         let (thread, other) = (self.thread(), self.cold_block());
         let owner = self.bias_owner(enter.mark, value, enter.object);
-        // Where it matters, this is the zero token, already in a register.
-        let difference = self.b.ins().bxor(owner, thread);
-        self.b.ins().brif(difference, other, &[], enter.done, &[difference.into()]);
+        if needs_no_exit {
+            let differs = self.b.ins().icmp(IntCC::NotEqual, owner, thread);
+            // Nothing reads the token, so any value that is at hand will do.
+            self.b.ins().brif(differs, other, &[], enter.done, &[enter.object.into()]);
+        } else {
+            // Where it matters, this is the zero token, already in a register.
+            let difference = self.b.ins().bxor(owner, thread);
+            self.b.ins().brif(difference, other, &[], enter.done, &[difference.into()]);
+        }
         self.start(other);
         self.cold = true;
         if biasable {

@@ -115,8 +115,8 @@ impl JavaThread {
 
     pub(super) fn try_new_string(&self, units: &[u16]) -> Result<ObjectRef, OutOfMemory> {
         let (classes, fields) = (self.vm().classes(), &self.vm().known_fields);
-        let is_wide = units.iter().any(|&unit| unit > 0xff);
-        let length = u32::try_from(units.len() << u32::from(is_wide)).map_err(|_| OutOfMemory)?;
+        let (is_wide, bytes) = crate::string_form(units);
+        let length = u32::try_from(bytes).map_err(|_| OutOfMemory)?;
         let value = self.runtime().allocate_array(&classes.primitive_array(Storage::Byte).shape, length)?;
         for (index, &unit) in units.iter().enumerate() {
             // SAFETY: the array has one byte for each unit, or two if the string is wide.

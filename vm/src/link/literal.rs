@@ -24,6 +24,12 @@ pub enum LiteralValue {
     Class(&'static Class),
 }
 
+/// Whether a string of these units is wide, and how many bytes hold them.
+pub fn string_form(units: &[u16]) -> (bool, usize) {
+    let is_wide = units.iter().any(|&unit| unit > 0xff);
+    (is_wide, units.len() << u32::from(is_wide))
+}
+
 impl fmt::Display for Literal {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.value {

@@ -20,7 +20,7 @@ pub use classes::Classes;
 pub use error::{LinkError, LinkErrorKind};
 pub use field::Field;
 pub use layout::ContendedOptions;
-pub use literal::{Literal, LiteralValue};
+pub use literal::{Literal, LiteralValue, string_form};
 pub use method::Method;
 pub(crate) use resolve::{Callee, Resolver};
 

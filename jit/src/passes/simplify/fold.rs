@@ -2,8 +2,8 @@
 
 use super::Simplifier;
 use super::ranges::{self, Range};
-use crate::ir::{Args, Callee, Constant, INT, Op, Test, Value};
-use mbvm_vm::{BinaryOp, Cond, Kind, UnaryOp};
+use crate::ir::{Args, Callee, Constant, INT, Op, Place, Test, Value};
+use mbvm_vm::{BinaryOp, Cond, Kind, Literal, LiteralValue, Storage, UnaryOp, string_form};
 
 impl Simplifier<'_> {
     /// Puts the node in a simpler or more usual form, if there is one.
@@ -108,6 +108,22 @@ impl Simplifier<'_> {
         }
     }
 
+    /// The form of the string literal of which this node loads a field.
+    fn literal_read_by(&self, load: Value) -> Option<(bool, usize)> {
+        let Op::Load(Place::Field(_)) = self.func[load].op else { return None };
+        match self.func[self.func[load].args[0]].op {
+            Op::Root(Constant::Literal(Literal { value: LiteralValue::String(units), .. })) => Some(string_form(units)),
+            _ => None,
+        }
+    }
+
+    /// A string's one flag says whether it is wide, and its one reference is to its bytes.
+    pub(super) fn fold_field(&mut self, load: Value, storage: Storage) -> Option<Value> {
+        let (is_wide, _) = self.literal_read_by(load)?;
+        self.func[load].known.non_null |= storage == Storage::Ref;
+        (storage == Storage::Boolean).then(|| self.func.int(is_wide.into()))
+    }
+
     /// The value of a pure node, if that is a constant or one of its inputs.
     pub(super) fn fold(&mut self, node: Value) -> Option<Value> {
         let (op, args) = (self.func[node].op, self.func[node].args.clone());
@@ -128,7 +144,7 @@ impl Simplifier<'_> {
             Op::Length => match self.func[args[0]].op {
                 Op::New { .. } | Op::NewLike => return self.func[args[0]].args.first().copied(),
                 Op::Root(Constant::Static(field)) => field.constant_shape()?.1.map(u64::from),
-                _ => None,
+                _ => self.literal_read_by(args[0]).map(|(_, bytes)| bytes as u64),
             },
             _ => None,
         };

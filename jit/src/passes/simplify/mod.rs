@@ -123,6 +123,7 @@ impl Simplifier<'_> {
                     .map(|holds| choices[usize::from(!holds)])
                     .or_else(|| self.facts.number(self.func, node));
             }
+            Op::Load(place) => return self.fold_field(node, place.storage()),
             _ if op.is_pure() => return self.fold(node).or_else(|| self.facts.number(self.func, node)),
             _ => {}
         }

@@ -14,9 +14,9 @@ final class Digits {
     static int decimalLength(long value) {
         // Negative numbers reach one further than positive ones, so both loops work on those.
         long negative = value < 0 ? value : -value;
-        int length = 1;
-        for (long limit = -10; length < 19 && negative <= limit; limit *= 10) length++;
-        return value < 0 ? length + 1 : length;
+        int length = value < 0 ? 1 : 0;
+        for (; negative <= -10_000; negative /= 10_000) length += 4;
+        return length + (negative > -100 ? (negative > -10 ? 1 : 2) : negative > -1000 ? 3 : 4);
     }
 
     /** Writes backwards, so that the last digit is just before {@code end}. */
