@@ -1,7 +1,7 @@
 //! Allocation, and the copying and comparing of arrays.
 
 use super::{Lowering, TRUSTED};
-use crate::ir::Value;
+use crate::ir::{Op, Value};
 use crate::machine::Helper;
 use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData, condcodes::IntCC, types};
 use mbvm_runtime::{Shape, Thread, layout, mark};
@@ -96,7 +96,12 @@ impl Lowering<'_> {
                 self.new_block(),
             );
             self.leave_unless(fits, shorter);
-            self.move_ends(ty, from, to, bytes);
+            let both_new = [args[0], args[2]].iter().all(|&array| matches!(self.func[array].op, Op::New { .. }));
+            if both_new && args[0] != args[2] && storage.size() == 1 && matches!(ty.bytes(), 2 | 4) {
+                self.move_bytes(ty.bytes() as i32, from, to, bytes);
+            } else {
+                self.move_ends(ty, from, to, bytes);
+            }
             self.jump(done, &[]);
             self.start(shorter);
         }
@@ -117,6 +122,17 @@ impl Lowering<'_> {
         let tail = self.b.ins().load(ty, UNALIGNED, from_end, last);
         self.b.ins().store(UNALIGNED, head, to, layout::ELEMENTS);
         self.b.ins().store(UNALIGNED, tail, to_end, last);
+    }
+
+    /// Moves at least `width` bytes and less than twice that, one at a time. A wider load of bytes that have just been
+    /// stored singly would wait until they reach the cache.
+    fn move_bytes(&mut self, width: i32, from: clif::Value, to: clif::Value, bytes: clif::Value) {
+        let (from_end, to_end) = (self.b.ins().iadd(from, bytes), self.b.ins().iadd(to, bytes));
+        for offset in 1 - width..width {
+            let (from, to) = if offset < 0 { (from_end, to_end) } else { (from, to) };
+            let byte = self.b.ins().load(types::I8, UNALIGNED, from, layout::ELEMENTS + offset);
+            self.b.ins().store(UNALIGNED, byte, to, layout::ELEMENTS + offset);
+        }
     }
 
     /// Compares whole words, the last first. An array's padding is zero.
