@@ -227,7 +227,7 @@ unsafe fn enter<const PROFILED: bool, const MANY: bool>(step: Step, method: &'st
         && (method.compiled_entry().is_some() || body.tiering.as_ref().is_some_and(|tiering| tiering.count_call()));
     if is_hot || must_poll(step.thread) {
         std::hint::cold_path();
-        return (callee, Reason::Entered);
+        return Stop::new(callee, Reason::Entered);
     }
     first.go()
 }

@@ -45,6 +45,13 @@ impl Frame {
         frame
     }
 
+    /// # Safety
+    /// These are the [`registers`](Self::registers) of a frame.
+    #[inline(always)]
+    pub(super) unsafe fn at(registers: *mut u64) -> Self {
+        Self(registers)
+    }
+
     /// The distance in words from a frame of `code` to its callee's.
     pub(super) fn stride(code: &Code) -> usize {
         usize::from(code.registers) + 1 + HEADER_WORDS

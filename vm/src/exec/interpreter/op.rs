@@ -11,8 +11,24 @@ use crate::{JavaThread, Reg};
 /// Executes the op, which must be the one it was chosen for, in the thread's innermost frame.
 pub(super) type Handler = unsafe fn(*const Op, Frame, &JavaThread) -> Stop;
 
-/// The innermost frame, with its op stored, and why the handlers stopped there.
-pub(super) type Stop = (Frame, Reason);
+/// The innermost frame, with its op stored, and in the low bits why the handlers stopped there. It is one word because
+/// the optimizer takes a returned pair apart, after which a handler's last call is no tail call.
+#[repr(transparent)]
+pub(super) struct Stop(*mut u64);
+
+impl Stop {
+    #[inline(always)]
+    pub(super) fn new(frame: Frame, reason: Reason) -> Self {
+        Self(frame.registers().wrapping_byte_add(reason as usize))
+    }
+
+    #[inline(always)]
+    fn split(self) -> (Frame, Reason) {
+        let reason = self.0.addr() % align_of::<u64>();
+        // SAFETY: `new` added a reason to a frame, which is aligned.
+        unsafe { (Frame::at(self.0.wrapping_byte_sub(reason)), std::mem::transmute::<usize, Reason>(reason)) }
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 #[repr(usize)]
@@ -81,14 +97,14 @@ impl Op {
 }
 
 /// A base frame is in a call, at the first op, and so returns to the second.
-pub(super) static BASE_OPS: [Op; 2] = [const { Op::new(|_, frame, _| (frame, Reason::Finished)) }; 2];
+pub(super) static BASE_OPS: [Op; 2] = [const { Op::new(|_, frame, _| Stop::new(frame, Reason::Finished)) }; 2];
 
 /// Runs handlers from the op stored in the thread's innermost frame until one stops.
 #[inline(always)]
-pub(super) fn run(mut frame: Frame, thread: &JavaThread) -> Stop {
+pub(super) fn run(mut frame: Frame, thread: &JavaThread) -> (Frame, Reason) {
     loop {
         // SAFETY: a frame's op is one of its body's, or of `BASE_OPS`.
-        match unsafe { ((*frame.op()).handler)(frame.op(), frame, thread) } {
+        match unsafe { ((*frame.op()).handler)(frame.op(), frame, thread) }.split() {
             (next, Reason::Continue) if !cfg!(tail_calls) => frame = next,
             stop => return stop,
         }
@@ -202,7 +218,7 @@ impl<'a> Step<'a> {
     #[inline(always)]
     pub(super) fn stop(self, reason: Reason) -> Stop {
         self.save();
-        (self.frame, reason)
+        Stop::new(self.frame, reason)
     }
 
     /// Leaves this op to the driver.
