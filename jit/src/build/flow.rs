@@ -2,7 +2,7 @@
 
 use super::{Arrival, Builder, Flow};
 use crate::ir::{Block, Known, Op, Test, Type, Value};
-use mbvm_vm::{Cond, Kind, Pc};
+use mbvm_vm::{Cond, Inst, Kind, Pc};
 
 /// A loop that is being built.
 pub(super) struct Header {
@@ -134,10 +134,19 @@ impl Builder<'_> {
         self.func.jump(from, to, &args, site);
     }
 
+    /// How often the instruction runs, by the first branch after it. Calls before that branch need to know too.
+    fn profiled_frequency(&self, pc: Pc) -> f32 {
+        let frame = self.frame();
+        let mut straight = (pc..frame.code.insts.len() as Pc).take_while(|&at| at == pc || frame.layout.is_straight(at));
+        let branch = straight.find(|&at| matches!(frame.code.insts[at as usize], Inst::Branch { .. }));
+        let (taken, not_taken) = frame.profile.zip(branch).map_or((0, 0), |(profile, at)| profile.branch(at));
+        frame.scale * (taken as f32 + not_taken as f32)
+    }
+
     fn open_loop(&mut self, pc: Pc) {
         let mut carried = self.needed_registers(pc);
         carried.retain(|&index| self.frame().layout.written[&pc][index]);
-        let block = self.func.add_block(self.frequency());
+        let block = self.func.add_block(self.profiled_frequency(pc).max(self.frequency()));
         self.jump(self.block, block, &self.frame().registers.clone(), &carried);
         for &index in &carried {
             let param = self.func.add_param(block, self.func[self.get(index as u16)].ty);
