@@ -137,7 +137,8 @@ impl Builder<'_> {
     /// How often the instruction runs, by the first branch after it. Calls before that branch need to know too.
     fn profiled_frequency(&self, pc: Pc) -> f32 {
         let frame = self.frame();
-        let mut straight = (pc..frame.code.insts.len() as Pc).take_while(|&at| at == pc || frame.layout.is_straight(at));
+        let mut straight =
+            (pc..frame.code.insts.len() as Pc).take_while(|&at| at == pc || frame.layout.is_straight(at));
         let branch = straight.find(|&at| matches!(frame.code.insts[at as usize], Inst::Branch { .. }));
         let (taken, not_taken) = frame.profile.zip(branch).map_or((0, 0), |(profile, at)| profile.branch(at));
         frame.scale * (taken as f32 + not_taken as f32)

@@ -32,7 +32,7 @@ impl Simplifier<'_> {
     }
 
     /// A simpler test, its arguments, and whether it has the opposite outcome.
-    fn test(&self, test: Test, args: &[Value]) -> Option<(Test, Args, bool)> {
+    fn test(&mut self, test: Test, args: &[Value]) -> Option<(Test, Args, bool)> {
         let bits = |value| self.func.bits(value);
         match test {
             Test::Compare(cond, kind) if bits(args[0]).is_some() && bits(args[1]).is_none() => {
@@ -42,6 +42,13 @@ impl Simplifier<'_> {
             Test::Storable => {
                 let component = self.facts.known(self.func, args[0]).exact_class()?.component()?;
                 Some((Test::Instance(component, true), args[1..].into(), false))
+            }
+            Test::Instance(class, false) if self.facts.known(self.func, args[0]).is_instance(class) == Some(true) => {
+                Some((
+                    Test::Compare(Cond::Ne, Kind::Ref),
+                    [args[0], self.func.constant(Kind::Ref, 0)][..].into(),
+                    false,
+                ))
             }
             Test::Instance(class, or_null) if !or_null || self.facts.known(self.func, args[0]).non_null => {
                 let known = self.facts.known(self.func, args[0]);
