@@ -1,5 +1,5 @@
 /**
- * Each thread holds a shared lock for some steps of work, and then works for twice as many outside it. So a processor
+ * Each thread holds a shared lock for some steps of work, and then works for as many outside it. So a processor
  * that spins could have been doing another thread's outside work.
  */
 public class Spinning {
@@ -21,7 +21,7 @@ public class Spinning {
         synchronized (LOCK) {
             seen = shared = work(shared, steps);
         }
-        return work(seen, 2 * steps);
+        return work(seen, steps);
     }
 
     /** Each step needs the last, and takes a nanosecond or two. */
