@@ -423,3 +423,54 @@ class CopyBetweenClasses {
         }
     }
 }
+
+/** Copies of a known length, and between two new arrays, have code of their own for each size. */
+class ShortCopies {
+    static final String LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789";
+
+    static String work(int length) {
+        byte[] written = new byte[40];
+        for (int i = 0; i < length; i++) written[i] = (byte) LETTERS.charAt(i);
+        byte[] copy = new byte[length];
+        System.arraycopy(written, 0, copy, 0, length);
+        StringBuilder text = new StringBuilder(100).append("").append("1").append("22").append("333");
+        text.append("7777777").append("999999999").append("more than 16 bytes").append(new String(copy));
+        return text.append(length == 35 ? "\u20ac" : "e").toString();
+    }
+
+    public static void main(String[] args) {
+        for (int round = 0; round < Hazards.ROUNDS; round++) {
+            int length = round % LETTERS.length();
+            String end = LETTERS.substring(0, length).concat(length == 35 ? "\u20ac" : "e");
+            Hazards.check(work(length).equals("1223337777777999999999more than 16 bytes".concat(end)), "all is copied");
+        }
+    }
+}
+
+/** A rare call goes through the trampoline, past which the collector and stack traces must find the caller. */
+class RareCall {
+    static int apart(Box box, long b, double c, int d, Box e) {
+        System.gc();
+        Hazards.checkHeld(box, true);
+        Hazards.check(new Throwable().getStackTrace()[1].getMethodName().equals("work"), "the trace has the caller");
+        return box.value + (int) b + (int) c + d + e.value;
+    }
+
+    static double work(Box box, int round) {
+        double half = round * 0.5;
+        Box young = new Box();
+        young.value = 1;
+        synchronized (box) {
+            if (round % 99 == 0) box.value = apart(box, 10, 100.5, 1000, young);
+        }
+        return half + young.value;
+    }
+
+    public static void main(String[] args) {
+        Box box = new Box();
+        for (int round = 0; round < Hazards.ROUNDS; round++) {
+            Hazards.check(work(box, round) == round * 0.5 + 1, "the caller keeps its values");
+            Hazards.check(box.value == 1111 * (round / 99 + 1), "the callee gets its arguments");
+        }
+    }
+}

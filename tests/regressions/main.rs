@@ -97,3 +97,13 @@ fn a_guess_about_a_lock_has_somewhere_to_resume() {
 fn a_copy_between_array_classes_checks_its_elements() {
     is_avoided("CopyBetweenClasses");
 }
+
+#[test]
+fn short_copies_move_every_byte() {
+    is_avoided("ShortCopies");
+}
+
+#[test]
+fn a_rare_call_keeps_its_caller_visible() {
+    is_avoided("RareCall");
+}

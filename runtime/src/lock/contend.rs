@@ -28,8 +28,8 @@ const BARGE_TIME: u64 = 400;
 const SAMPLE_EVERY: u32 = 8;
 /// How often an heir looks whether the lock has been left idle.
 const HEIR_PROBE: u64 = 250;
-/// Long enough to make a hand-off's cost vanish, and short enough for a thousand turns to fit in a tenth of a second.
-const MAX_TURN: u32 = 32_000;
+/// Long enough to make a hand-off's cost vanish, and short enough for a thousand turns in a tenth of a second.
+const MAX_TURN: u32 = 80_000;
 const TURN_STEP: u32 = 200;
 /// A thread that has waited this long, and is woken in vain, gets the lock from the next exit even though it is parked.
 const STARVATION: u64 = 1_000_000;
