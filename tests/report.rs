@@ -14,7 +14,7 @@ const MARKUP: &str = "</script><!--<script><img src=x>";
 fn report() -> (Folder, String) {
     let program = include_str!("explain/flags.mbc")
         .replacen("new Cell", &format!("new Cell ; {MARKUP}"), 1)
-        .replacen("    return", &format!("ldc \"{MARKUP}\"\ninvokevirtual String.isEmpty\npop\nreturn"), 1)
+        .replacen("    return", &format!("ldc \"{MARKUP}\"\ninvokevirtual String.intern\npop\nreturn"), 1)
         .replace("class Cell {", "class Cell {\nsource \"<img src=x>.java\"");
     let folder = Folder::with(&[("<img>.mbc", &program)]);
     folder.mbvm("report -o page.html -XX:CompileThreshold=100 <img>.mbc").success();
@@ -47,7 +47,8 @@ fn has_chromium() -> bool {
 fn rendered(folder: &Folder, line: &str) -> String {
     let mut browser = Command::new("chromium");
     // Chromium's sandbox cannot start as root, which is how containers run tests.
-    browser.args(["--headless", "--no-sandbox", "--disable-background-networking", "--user-data-dir=profile"]);
+    browser.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+    browser.args(["--headless", "--disable-background-networking", "--user-data-dir=profile"]);
     browser.args(["--dump-dom", &format!("file://{}/page.html#{line}", folder.path().display())]);
     Run::of(browser.current_dir(folder.path()).timeout(Duration::from_secs(120))).success()
 }
