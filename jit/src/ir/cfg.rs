@@ -105,6 +105,13 @@ impl Cfg {
         self.predecessors[block].iter().all(|&from| !self.goes_back(from, block) || self.dominates(block, from))
     }
 
+    /// The nodes that run in every iteration that goes round.
+    pub fn in_every_iteration(&self, func: &Function, each: &Loop) -> impl Iterator<Item = Value> {
+        let always =
+            each.blocks.iter().filter(|&&block| each.latches.iter().all(|&latch| self.dominates(block, latch)));
+        always.flat_map(|&block| &func.blocks[block].body).copied()
+    }
+
     /// The loops, each outer one before those that it contains.
     pub fn loops(&self) -> Vec<Loop> {
         let mut seen_for = SecondaryMap::<Block, Option<Block>>::new();

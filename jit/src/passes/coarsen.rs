@@ -240,9 +240,7 @@ impl Chunk {
         if passes < 2 || !is_bounded(func, &each.blocks) {
             return None;
         }
-        let always = each.blocks.iter().filter(|&&block| each.latches.iter().all(|&latch| cfg.dominates(block, latch)));
-        let mut nodes = always.flat_map(|&block| &func.blocks[block].body);
-        let lock = *nodes.find(|&&node| matches!(func[node].op, Op::Lock(_)))?;
+        let lock = cfg.in_every_iteration(func, &each).find(|&node| matches!(func[node].op, Op::Lock(_)))?;
         Some((poll, Chunk { each, object: func[lock].args[0], lock, passes, iterations }))
     }
 

@@ -20,11 +20,11 @@ pub(super) fn run(func: &mut Function) -> bool {
         let frequency = |block: Block| func.blocks[block].frequency;
         let hottest = candidates.max_by(|a, b| frequency(a.0).total_cmp(&frequency(b.0)));
         let Some((merge, (from, test))) = hottest else { break };
-        let share = frequency(from)
-            / cfg.predecessors[merge].iter().map(|&from| frequency(from)).sum::<f32>().max(f32::MIN_POSITIVE);
         if end_at_guard(func, merge, test) {
             continue;
         }
+        let arriving: f32 = cfg.predecessors[merge].iter().map(|&from| func.blocks[from].frequency).sum();
+        let share = func.blocks[from].frequency / arriving.max(f32::MIN_POSITIVE);
         let copies = func.duplicate(&cfg, &[merge], 1, share);
         func.blocks[merge].frequency *= 1.0 - share;
         func.redirect(from, copies[0].blocks[&merge]);

@@ -21,6 +21,10 @@ const LARGEST_FLATTENED_FOR_ARRAY: usize = 1200;
 /// lock's object from a variable expects the first iteration's, so that its lock can be taken once for a chunk.
 pub(in crate::passes) fn peel(func: &mut Function, guess_objects: bool) -> bool {
     for_hot_loops(func, |func, simple| {
+        let may_pay = simple.trips(func) >= 3.0 && func.size(&simple.each.blocks) <= LARGEST_PEELED;
+        if !may_pay {
+            return false;
+        }
         let forgets_loads = simple.any(func, |node| func[node].op.acquires());
         let repeats = simple.any(func, |node| {
             let worth_it = match func[node].op {
@@ -30,8 +34,7 @@ pub(in crate::passes) fn peel(func: &mut Function, guess_objects: bool) -> bool 
             worth_it && func[node].args.iter().all(|&arg| simple.is_invariant(arg))
         });
         let reloads = if guess_objects { reloads_of_locked_object(func, simple) } else { Vec::new() };
-        let is_hot = simple.trips(func) >= 3.0 && func.size(&simple.each.blocks) <= LARGEST_PEELED;
-        if !is_hot || !repeats && reloads.is_empty() {
+        if !repeats && reloads.is_empty() {
             return false;
         }
         let first = &peel_times(func, simple, 1)[0];
@@ -73,9 +76,8 @@ fn peel_times(func: &mut Function, simple: &Simple, times: usize) -> Vec<Duplica
 /// The loads of a variable from which every iteration takes its lock's object, that load first. A lock makes the loop
 /// read the variable again, but it seldom changes.
 fn reloads_of_locked_object(func: &Function, simple: &Simple) -> Vec<Value> {
-    let always = simple.each.blocks.iter().filter(|&&block| simple.cfg.dominates(block, simple.latch));
-    let lock = always.flat_map(|&block| &func.blocks[block].body).find(|&&node| matches!(func[node].op, Op::Lock(_)));
-    let Some(load) = lock.map(|&lock| func[lock].args[0]).filter(|&object| !simple.is_invariant(object)) else {
+    let lock = simple.cfg.in_every_iteration(func, &simple.each).find(|&node| matches!(func[node].op, Op::Lock(_)));
+    let Some(load) = lock.map(|lock| func[lock].args[0]).filter(|&object| !simple.is_invariant(object)) else {
         return Vec::new();
     };
     let Op::Load(place @ (Place::Static(_) | Place::Field(_))) = func[load].op else { return Vec::new() };

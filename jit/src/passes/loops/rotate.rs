@@ -21,13 +21,13 @@ pub(in crate::passes) fn rotate(func: &mut Function) -> bool {
         if is_short {
             super::remove_poll(func, header);
         }
-        let inside = func.blocks[header].successors.iter().filter(|next| simple.each.blocks.contains(next)).count();
-        let leaves = func.blocks[header].successors.len() == 2 && inside == 1;
         if simple.trips(func) < 2.0 {
             let poll = super::remove_poll(func, header);
             poll.into_iter().for_each(|poll| _ = func.insert_at_end(simple.latch, poll, &[], Type::Void));
             return is_short || poll.is_some();
         }
+        let inside = func.blocks[header].successors.iter().filter(|next| simple.each.blocks.contains(next)).count();
+        let leaves = func.blocks[header].successors.len() == 2 && inside == 1;
         if !leaves || func.size(&[header]) > LARGEST_TEST {
             return is_short;
         }
@@ -41,8 +41,7 @@ pub(in crate::passes) fn rotate(func: &mut Function) -> bool {
 
 fn walks_array(func: &Function, simple: &Simple) -> bool {
     let Some(counter) = Counter::find(func, simple.cfg, &simple.each) else { return false };
-    let always = simple.each.blocks.iter().filter(|&&block| simple.cfg.dominates(block, simple.latch));
-    let indexes = always.flat_map(|&block| &func.blocks[block].body).any(|&node| {
+    let indexes = simple.cfg.in_every_iteration(func, &simple.each).any(|node| {
         matches!(func[node].op, Op::Load(Place::Element(_)) | Op::Store(Place::Element(_)))
             && func.as_sum(func[node].args[1]).0 == counter.value
     });

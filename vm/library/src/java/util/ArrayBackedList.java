@@ -60,6 +60,7 @@ abstract class ArrayBackedList<E> extends AbstractList<E> implements RandomAcces
         return old;
     }
 
+    /** Not through {@link #closeGap}, whose loop would be compiled for the long gaps of other callers. */
     final E take(int index) {
         E old = (E) elementData[index];
         int last = elementCount - 1;
